@@ -8,7 +8,7 @@ import symbound
 from symbound.bounds.guarantees.theorem import Theorem
 from symbound.derivation.escaping import markdown_text
 from symbound.derivation.steps import Lemma
-from symbound.model.sets.base import ParameterSet
+from symbound.model.sets.parameter_set import ParameterSet
 
 PAGE = Path(__file__).with_name("lemmas.md")
 # By the start of a module's name. A lemma goes under the first topic that uses it.

@@ -12,7 +12,7 @@ from typing import Any
 import symbound as sb
 from symbound.model import aliases
 from symbound.model.class_tree import FunctionClass
-from symbound.questions.table import QUESTIONS
+from symbound.questions.ask import QUESTIONS
 
 PAGE = Path(__file__).with_name("reference.md")
 INTRODUCTION = """# Reference

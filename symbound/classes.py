@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from symbound import limits
 from symbound.errors import InputError
-from symbound.language.writing import as_text
+from symbound.language.from_sympy import as_text
+from symbound.model.abstract_classes import ReluNetwork
 from symbound.model.aliases import Formula
 from symbound.model.class_tree import FunctionClass
-from symbound.model.classes import AllFunctions, HypothesisClass
-from symbound.model.described import ReluNetwork
+from symbound.model.function_classes import AllFunctions, HypothesisClass
 
 __all__ = [
     "all_functions", "boxes", "constants", "discs", "half_spaces", "intervals", "linear",

@@ -11,8 +11,8 @@ import symbound.classes as catalogue
 from symbound.errors import InputError
 from symbound.language.numbers import from_python, nearly, plainness
 from symbound.model.class_tree import FunctionClass
-from symbound.model.classes import FiniteClass, HypothesisClass, KernelClass
 from symbound.model.distributions.distribution import Distribution
+from symbound.model.function_classes import FiniteClass, HypothesisClass, KernelClass
 from symbound.model.sample import Sample
 
 __all__ = [

@@ -12,8 +12,8 @@ import symbound as sb
 from symbound.derivation.notation import plain
 from symbound.model.sets.ball import Ball
 from symbound.model.setting import SIZE
-from symbound.numerics.scaling import spanning_rows
-from symbound.shattering.logarithms import relaxed_log
+from symbound.numerics.integer_scaling import spanning_rows
+from symbound.shattering.log_growth import relaxed_log
 
 
 def integers(size, dimension, most=9):
@@ -84,10 +84,12 @@ def test_a_long_list_gives_its_first_best_member():
 
 
 def test_signs_that_cancel_on_equal_points_are_not_searched(monkeypatch):
-    from symbound.numerics import branching
+    from symbound.numerics import branch_and_bound
 
-    boxes, relax = [], branching.relax
-    monkeypatch.setattr(branching, "relax", lambda *given: boxes.append(len(given[1])) or relax(*given))
+    boxes, relax = [], branch_and_bound.relax
+    monkeypatch.setattr(
+        branch_and_bound, "relax", lambda *given: boxes.append(len(given[1])) or relax(*given)
+    )
     losses = sb.HypothesisClass("a + w*x", where="a, w in [-1, 1]").loss_class("squared")
     result = sb.empirical_rademacher(losses, sb.Sample([2, 2], [1, 1]))
     # Only (+, +) gains: the largest loss is (-3 - 1)², and the least is 0.
@@ -141,7 +143,7 @@ def test_a_high_degree_beside_an_exponential_is_refused():
 
 
 def test_many_features_are_shown_independent_without_a_cone(monkeypatch):
-    monkeypatch.setattr("symbound.shattering.linear.Cone", None)
+    monkeypatch.setattr("symbound.shattering.linear_family.Cone", None)
     result = sb.vc_dimension(sb.classes.polynomial_thresholds(30))
     assert (result.kind, result.value) == ("exact", 31)
 

@@ -58,7 +58,7 @@ def test_the_architectures_theorem_needs_no_other_edit(tmp_path):
     page = (ROOT / "docs" / "architecture.md").read_text("utf-8")
     (definition,) = re.findall(r"```python\n(@theorem.*?)```", page, re.DOTALL)
     shutil.copytree(ROOT / "symbound", tmp_path / "symbound")
-    with (tmp_path / "symbound/bounds/guarantees/counting.py").open("a", encoding="utf-8") as family:
+    with (tmp_path / "symbound/bounds/guarantees/counting_theorems.py").open("a", encoding="utf-8") as family:
         family.write(f"\n\n{definition}")
     keys = 'ask = "bound"\ntheorem = "vc-one-sample"\nclass = "x >= t"\nwhere = "t in R"\nn = 9000'
     (tmp_path / "a.toml").write_text(f"[[problem]]\n{keys}")

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import symbound as sb
-from symbound.questions.table import QUESTIONS
+from symbound.questions.ask import QUESTIONS
 
 ROOT = Path(__file__).parent.parent
 PAGES = [

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from symbound.questions.table import QUESTIONS
+from symbound.questions.ask import QUESTIONS
 
 MAKER = runpy.run_path(str(Path(__file__).parent.parent / "docs" / "make_reference.py"))
 PUBLIC = {name: value for topic in MAKER["topics"]().values() for name, value in topic.items()}

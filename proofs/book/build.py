@@ -14,7 +14,7 @@ from PIL import Image  # which matplotlib brings
 import symbound as sb
 from symbound.derivation.escaping import latex_text
 from symbound.derivation.files import compile_pdf, write_whole
-from symbound.derivation.latex import PACKAGES
+from symbound.derivation.latex_writer import PACKAGES
 
 HERE = Path(__file__).resolve().parent
 CONTENTS = tomllib.loads((HERE / "contents.toml").read_text("utf-8"))

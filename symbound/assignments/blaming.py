@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from symbound.errors import SymboundError
-from symbound.questions.arguments import KEY_GROUPS, argument_for
-from symbound.questions.table import QUESTIONS
+from symbound.questions.ask import QUESTIONS
+from symbound.questions.key_arguments import KEY_GROUPS, argument_for
 
 
 def culprits(problem: Mapping[str, Any], error: SymboundError) -> str:

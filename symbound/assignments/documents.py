@@ -6,9 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 from symbound.assignments.figures import Figures
 from symbound.assignments.markup import Latex, Markdown
+from symbound.assignments.problem_file import Source
 from symbound.assignments.rendering import Copy, Renderer
 from symbound.assignments.roster import slug
-from symbound.assignments.source import Source
 from symbound.derivation.files import compile_pdf
 from symbound.errors import UnsupportedError
 

@@ -4,8 +4,8 @@ import tempfile
 from pathlib import Path
 
 from symbound.assignments.fields import Fields
-from symbound.assignments.solving import Answer
-from symbound.assignments.source import Item
+from symbound.assignments.problem_file import Item
+from symbound.assignments.solved_problem import Answer
 from symbound.errors import SymboundError
 from symbound.plots.by_question import plot
 

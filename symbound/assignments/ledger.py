@@ -6,10 +6,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import astuple, dataclass, field
 from typing import Any
 
-from symbound.assignments.publishing import Folder, digest
+from symbound.assignments.output_folder import Folder, digest
+from symbound.assignments.problem_file import Problem
 from symbound.assignments.roster import Student
-from symbound.assignments.source import Problem
-from symbound.checking.grading.keys import read_key
+from symbound.checking.grading.answer_key import read_key
 from symbound.errors import InputError, SymboundError
 
 # These keys leave the mathematics as it is, or an answer key may state their default values.

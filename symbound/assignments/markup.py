@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from symbound.assignments.fields import Words
-from symbound.derivation.latex import LatexWriter
-from symbound.derivation.markdown import MarkdownWriter
+from symbound.derivation.latex_writer import LatexWriter
+from symbound.derivation.markdown_writer import MarkdownWriter
 from symbound.derivation.outline import Block
 from symbound.derivation.style import Style
 from symbound.derivation.writer import Writer

@@ -5,15 +5,15 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 
 from symbound.assignments.ledger import Ledger
+from symbound.assignments.problem_file import Source
 from symbound.assignments.rendering import Copy
 from symbound.assignments.roster import Student
-from symbound.assignments.solving import Solved, check
-from symbound.assignments.source import Source
-from symbound.assignments.tasks.learning import gaps_in_task
-from symbound.checking.grading.problem import Problem
-from symbound.checking.grading.reports import excerpt
+from symbound.assignments.solved_problem import Solved, check
+from symbound.assignments.tasks.learning_tasks import gaps_in_task
+from symbound.checking.grading.grade_report import excerpt
+from symbound.checking.grading.graded_problem import Problem
 from symbound.errors import SymboundError
-from symbound.questions.table import ask
+from symbound.questions.ask import ask
 
 
 def on_gaps(copy: Copy) -> Iterator[str]:

@@ -11,7 +11,7 @@ from typing import Any
 
 from symbound import limits
 from symbound.assignments.fields import Fields
-from symbound.assignments.filling import names_in
+from symbound.assignments.substitution import names_in
 from symbound.errors import nearest
 from symbound.numerics.bisection import bisect_integers
 

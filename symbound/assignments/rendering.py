@@ -11,15 +11,15 @@ import jinja2
 from jinja2.loaders import split_template_path
 from jinja2.sandbox import SandboxedEnvironment
 
-from symbound.assignments.facts import Fact
 from symbound.assignments.fields import Words
 from symbound.assignments.figures import Figures
-from symbound.assignments.filling import spelled
+from symbound.assignments.handout_statement import as_stated, facts_of, left_for_solution
 from symbound.assignments.markup import Markup
-from symbound.assignments.solving import Answer, Solved
-from symbound.assignments.source import Source
-from symbound.assignments.statement import as_stated, facts_of, left_for_solution
-from symbound.assignments.tasks.table import task_of
+from symbound.assignments.problem_data import Fact
+from symbound.assignments.problem_file import Source
+from symbound.assignments.solved_problem import Answer, Solved
+from symbound.assignments.substitution import spelled
+from symbound.assignments.tasks.task_table import task_of
 from symbound.derivation.decoding import decoded
 from symbound.derivation.outline import Block, Heading, Paragraph, outline
 from symbound.derivation.steps import say

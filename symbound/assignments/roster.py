@@ -6,10 +6,10 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from symbound.checking.grading.sheets import gives_units, is_no_student, is_summary, loose_title
+from symbound.checking.grading.spreadsheets import gives_units, is_no_student, is_summary, loose_title
 from symbound.checking.grading.submissions import STUDENT_TITLES, loose_student
 from symbound.errors import InputError
-from symbound.model.files.rows import Row, Table, UnusableCell, cell_error
+from symbound.model.files.cells import Row, Table, UnusableCell, cell_error
 from symbound.model.files.tablefile import all_rows, errors_name_file, first_rows, read_table
 
 _NAMES = ("name", "full name", "student name", "student")

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from symbound import limits
+from symbound.assignments.problem_file import Problem
 from symbound.assignments.ranges import draws
-from symbound.assignments.solving import Solved, solve
-from symbound.assignments.source import Problem
+from symbound.assignments.solved_problem import Solved, solve
 from symbound.errors import SymboundError
 
 _FIRST_ERRORS = 20  # if this many first draws all fail, the problem is at fault, and not its values

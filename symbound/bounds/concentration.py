@@ -6,17 +6,17 @@ from types import MappingProxyType
 
 import sympy as sp
 
-from symbound.bounds.algebra import over
-from symbound.bounds.forms import put_values
-from symbound.bounds.held_out import HeldOut
-from symbound.bounds.solving import extreme
+from symbound.bounds.holdout_statistics import HeldOut
+from symbound.bounds.notation_algebra import over
+from symbound.bounds.notation_values import put_values
+from symbound.bounds.solution_steps import extreme
 from symbound.derivation import notation as nt
-from symbound.derivation import statistics as st
-from symbound.derivation.letters import AuxiliarySymbol
+from symbound.derivation.name_clashes import AuxiliarySymbol
+from symbound.derivation.notation import probability_nodes as st
 from symbound.derivation.steps import EVALUATION, Equation, Lemma, Prose, say
 from symbound.errors import InputError, UnsupportedError, argument
-from symbound.model.arguments import Arguments, decimal_if_exact
-from symbound.numerics.tails import binomial_limit, kl_inverse
+from symbound.model.numeric_arguments import Arguments, decimal_if_exact
+from symbound.numerics.confidence_limits import binomial_limit, kl_inverse
 
 TEST_PREMISES = ("the test points are i.i.d.", "the predictor was fixed before they were seen")
 HOEFFDING = Lemma(

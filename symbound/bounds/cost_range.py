@@ -4,10 +4,10 @@ import sympy as sp
 
 from symbound.derivation import notation as nt
 from symbound.errors import InputError
+from symbound.language.from_sympy import as_text, symbols_in
 from symbound.language.parser import parse_list
-from symbound.language.writing import as_text, symbols_in
-from symbound.model.arguments import Arguments, decimal_if_exact
 from symbound.model.constants import half_width_names
+from symbound.model.numeric_arguments import Arguments, decimal_if_exact
 
 
 def read_cost_range(value: object, arguments: Arguments) -> tuple[sp.Expr, sp.Expr]:

@@ -4,17 +4,17 @@ from dataclasses import replace
 
 import sympy as sp
 
-from symbound.bounds import held_out
+from symbound.bounds import holdout_statistics
 from symbound.bounds.concentration import DELTA, MEAN, RISK, TEST_PREMISES, THEOREMS, K, Limit, N, Side, V
 from symbound.bounds.cost_range import read_cost_range, written_range
-from symbound.bounds.held_out import HeldOut
+from symbound.bounds.holdout_statistics import HeldOut
 from symbound.derivation import notation as nt
 from symbound.derivation.derivation import Derivation
 from symbound.derivation.result import Result, result_of
 from symbound.derivation.steps import Given, Lemma, Proof, Prose, Step, renamed, say
 from symbound.errors import InputError
 from symbound.model.aliases import Formula, Formulas, TableLike
-from symbound.model.arguments import Arguments, check_flag, decimal_if_exact
+from symbound.model.numeric_arguments import Arguments, check_flag, decimal_if_exact
 
 
 def holdout_bound(
@@ -125,10 +125,10 @@ def _costs(
         raise InputError("Give n, the number of test points.")
     low, high = read_cost_range(cost_range, arguments)
     if losses is not None:
-        return held_out.of_losses(losses, n, low, high, arguments)
+        return holdout_statistics.of_losses(losses, n, low, high, arguments)
     if errors is not None:
-        return held_out.of_errors(errors, n, low, high, arguments)
-    return held_out.of_summary(cost, n, variance, low, high, arguments)
+        return holdout_statistics.of_errors(errors, n, low, high, arguments)
+    return holdout_statistics.of_summary(cost, n, variance, low, high, arguments)
 
 
 def _premises(costs: HeldOut, is_binary: bool, arguments: Arguments) -> list[Prose]:

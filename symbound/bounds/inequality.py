@@ -7,11 +7,11 @@ from math import prod
 
 import sympy as sp
 
-from symbound.bounds.algebra import Factors, minus, terms_of
-from symbound.bounds.forms import put_values, sign_of, small_value, unevaluated
+from symbound.bounds.notation_algebra import Factors, minus, terms_of
+from symbound.bounds.notation_values import put_values, sign_of, small_value, unevaluated
 from symbound.derivation import notation as nt
-from symbound.derivation import statistics as st
-from symbound.derivation.conditions import comparison
+from symbound.derivation.notation import probability_nodes as st
+from symbound.derivation.provisos import comparison
 from symbound.errors import InputError, UndecidedError
 from symbound.numerics.facts import Facts
 

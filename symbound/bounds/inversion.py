@@ -5,28 +5,28 @@ from typing import Any
 
 import sympy as sp
 
-from symbound.bounds.counts import solve_for_count
-from symbound.bounds.forms import sign_of
 from symbound.bounds.inequality import Inequality, SignOracle
-from symbound.bounds.thresholds import solve_for_real
-from symbound.bounds.typed import typed_form
+from symbound.bounds.least_integer import solve_for_count
+from symbound.bounds.notation_values import sign_of
+from symbound.bounds.real_threshold import solve_for_real
+from symbound.bounds.typed_inequality import typed_form
 from symbound.derivation import notation as nt
 from symbound.derivation.derivation import Derivation
-from symbound.derivation.notation.arranging import relation_mark
+from symbound.derivation.notation.textbook_form import relation_mark
 from symbound.derivation.result import Result, result_of
 from symbound.derivation.steps import Given, Prose, listed, say
 from symbound.errors import InputError, argument
 from symbound.language.cursor import ambiguity_error
-from symbound.language.meaning import Reader
+from symbound.language.from_sympy import as_text, symbols_in
 from symbound.language.parser import parse_formula
 from symbound.language.syntax import Node
+from symbound.language.to_sympy import Reader
 from symbound.language.tokens import Token
 from symbound.language.vocabulary import letters_of
-from symbound.language.writing import as_text, symbols_in
 from symbound.model.aliases import Formula, Formulas
-from symbound.model.arguments import Arguments, decimal_if_exact
 from symbound.model.constants import Constants
-from symbound.model.written import written_clauses
+from symbound.model.numeric_arguments import Arguments, decimal_if_exact
+from symbound.model.typed_notation import written_clauses
 from symbound.numerics.facts import Facts
 
 

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
 
-from symbound.derivation import files, latex
-from symbound.derivation.markdown import MarkdownWriter
+from symbound.derivation import files, latex_writer
+from symbound.derivation.markdown_writer import MarkdownWriter
 from symbound.derivation.outline import Block
-from symbound.derivation.text import TextWriter
+from symbound.derivation.text_writer import TextWriter
 
 
 def counted(count: int, noun: str) -> str:
@@ -32,8 +32,8 @@ class Printed(ABC):
 
     def to_latex(self, document: bool = False) -> str:
         """The report as a LaTeX fragment, or as a whole document."""
-        fragment = latex.LatexWriter().write(self._blocks())
-        return latex.document(fragment) if document else fragment
+        fragment = latex_writer.LatexWriter().write(self._blocks())
+        return latex_writer.document(fragment) if document else fragment
 
     def to_pdf(self, path: str | PathLike[str]) -> None:
         """Typeset the report with pdflatex."""

@@ -8,11 +8,11 @@ import typer
 from typer.core import TyperGroup
 
 from symbound import __version__
-from symbound.cli.asking import question_command
 from symbound.cli.flags import theorems_of
+from symbound.cli.question_command import question_command
 from symbound.errors import SymboundError
-from symbound.questions.arguments import keys_of
-from symbound.questions.table import QUESTIONS
+from symbound.questions.ask import QUESTIONS
+from symbound.questions.key_arguments import keys_of
 
 _STYLE: dict[str, Any] = {
     "add_completion": False,
@@ -24,7 +24,13 @@ _SETTINGS = {
     "max_content_width": 130,
 }
 # Each is the function of its name in that module of this package.
-_TOOLS = {"verify": "checks", "falsify": "checks", "grade": "checks", "plot": "plotting", "sheet": "sheets"}
+_TOOLS = {
+    "verify": "check_commands",
+    "falsify": "check_commands",
+    "grade": "check_commands",
+    "plot": "plot_command",
+    "sheet": "sheet_command",
+}
 
 
 def _tool(name: str) -> Any:

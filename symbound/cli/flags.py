@@ -10,8 +10,8 @@ import typer
 
 from symbound.cli.output import Format
 from symbound.errors import SymboundError
-from symbound.model.composing import COSTS
-from symbound.questions.arguments import keys_of
+from symbound.model.composition import COSTS
+from symbound.questions.key_arguments import keys_of
 from symbound.questions.remedies import FLAGS, reworded
 
 HELP = {

@@ -8,22 +8,22 @@ from dataclasses import dataclass, replace
 import sympy as sp
 
 from symbound import limits
-from symbound.complexity import wide
-from symbound.complexity.absolute import absolute_plans
-from symbound.complexity.planning import Mean
+from symbound.complexity import high_dimension
+from symbound.complexity.absolute_mean import absolute_plans
+from symbound.complexity.mean_plans import Mean
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Lemma, say
 from symbound.model.sets.ball import Ball
 from symbound.numerics import vector_sums as kernel
 from symbound.numerics.balls import nearest_float
 from symbound.numerics.facts import Facts
+from symbound.numerics.integer_scaling import as_integer_rows, as_integers
 from symbound.numerics.polyhedra import Vector
-from symbound.numerics.scaling import as_integer_rows, as_integers
 from symbound.solving.planner import Plan
-from symbound.suprema.block import SupportScore
-from symbound.suprema.forms import SumWeights
+from symbound.suprema.linear_forms import SumWeights
 from symbound.suprema.scores import Score
-from symbound.suprema.sums import SignedSums
+from symbound.suprema.signed_sums import SignedSums
+from symbound.suprema.support_score import SupportScore
 
 ENUMERATION = Lemma(
     "enumeration",
@@ -140,7 +140,11 @@ def _largest_form(score: Score, unit: sp.Expr, points: list[list[int]], facts: F
     corners, symbols = score.corners(), score.symbols()
     if not corners:
         return
-    if len(symbols) > wide.WIDE and len(corners) > 2 and all(len(corner) <= 1 for corner in corners):
+    if (
+        len(symbols) > high_dimension.WIDE
+        and len(corners) > 2
+        and all(len(corner) <= 1 for corner in corners)
+    ):
         yield from _largest_coordinate(corners, symbols, unit, points, facts)
     elif scaled := as_integer_rows([[corner.get(v, sp.S.Zero) for v in symbols] for corner in corners]):
         yield from largest_form_plans(
@@ -160,8 +164,8 @@ def _largest_coordinate(
     sums = kernel.VectorSums.of(points, len(picks))
     scale = facts.absolute(unit * scaled[0]) / 2**sums.points
     yield Plan(
-        sums.cost(len(picks), wide.largest_pick(sums, picks)),
-        lambda: _without_working(scale * wide.total_of_largest_pick(sums, picks)),
+        sums.cost(len(picks), high_dimension.largest_pick(sums, picks)),
+        lambda: _without_working(scale * high_dimension.total_of_largest_pick(sums, picks)),
     )
 
 
@@ -205,10 +209,10 @@ class _Square:
 
 def _as_square(block: SupportScore, points: list[list[int]]) -> _Square | None:
     shape, used = block.set, [k for k, symbol in enumerate(block.v) if symbol != 0]
-    if isinstance(shape, Ball) and shape.is_euclidean and len(used) > wide.WIDE >= len(points):
+    if isinstance(shape, Ball) and shape.is_euclidean and len(used) > high_dimension.WIDE >= len(points):
         if (weights := as_integers([shape.scales[k] ** 2 for k in used])) is None:
             return None
-        points, matrix = wide.gram_coordinates(points, weights[1])
+        points, matrix = high_dimension.gram_coordinates(points, weights[1])
         return _Square(shape.radius, weights[0], matrix, points)
     if (quadratic := shape.quadratic) is None:
         return None

@@ -3,8 +3,8 @@
 import numpy as np
 
 from symbound import mentions
-from symbound.complexity.planning import Mean, SignMean, Term, TermGroup
-from symbound.complexity.sampling import sampled_means
+from symbound.complexity.mean_plans import Mean, SignMean, Term, TermGroup
+from symbound.complexity.sampled_signs import sampled_means
 from symbound.errors import UnsupportedError
 from symbound.numerics.effort import Guarantee
 from symbound.solving.planner import attempt

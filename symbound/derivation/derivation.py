@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from symbound.derivation.markdown import MarkdownWriter
+from symbound.derivation.markdown_writer import MarkdownWriter
 from symbound.derivation.outline import outline
 from symbound.derivation.steps import DerivationContent
-from symbound.derivation.text import TextWriter
+from symbound.derivation.text_writer import TextWriter
 
 
 @dataclass(frozen=True)

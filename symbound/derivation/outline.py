@@ -6,10 +6,10 @@ from dataclasses import dataclass, is_dataclass, replace
 import sympy as sp
 
 from symbound.derivation import notation as nt
-from symbound.derivation.conditions import proviso
 from symbound.derivation.decimals import decimal_text, is_huge, terminating_text
 from symbound.derivation.indices import COORDINATE, INPUT, POINT
-from symbound.derivation.notation.pen import Pen, is_rounded
+from symbound.derivation.notation.formula_printer import Pen, is_rounded
+from symbound.derivation.provisos import proviso
 from symbound.derivation.steps import DerivationContent, Equation, Given, Prose, Step, Table, listed, say
 
 _SHOWN_EQUATIONS = 8

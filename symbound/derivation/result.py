@@ -9,18 +9,18 @@ from typing import Any, Literal
 import sympy as sp
 
 from symbound import limits
-from symbound.derivation import files, latex, saving
-from symbound.derivation.conditions import conditions_of, proviso
+from symbound.derivation import files, latex_writer, saved_format
 from symbound.derivation.derivation import Derivation
-from symbound.derivation.letters import in_own_symbols, without_name_clashes
 from symbound.derivation.long_numbers import with_decimals
-from symbound.derivation.markdown import MarkdownWriter
+from symbound.derivation.markdown_writer import MarkdownWriter
+from symbound.derivation.name_clashes import in_own_symbols, without_name_clashes
 from symbound.derivation.notation import ends
-from symbound.derivation.notation.pen import is_rounded
+from symbound.derivation.notation.formula_printer import is_rounded
 from symbound.derivation.outline import outline
 from symbound.derivation.pickling import for_pickle
+from symbound.derivation.provisos import conditions_of, proviso
 from symbound.derivation.steps import mapped
-from symbound.derivation.text import TextWriter
+from symbound.derivation.text_writer import TextWriter
 from symbound.errors import InputError
 from symbound.numerics.balls import nearest_float
 
@@ -138,7 +138,7 @@ class Result:
         text = TextWriter().write(outline(self.derivation, self.kind))
         if self.kind != "exact" or not self.value.is_Rational:
             return text
-        exact = saving.value_text(self.value)
+        exact = saved_format.value_text(self.value)
         if "/" not in exact or exact in text or (self._is_about_fit and exact != str(self.value)):
             return text
         note = f"Exact value: {exact}" if len(exact) <= _PRINTED else "The JSON output holds the exact value."
@@ -156,8 +156,8 @@ class Result:
         document
             Whether to give a whole document. A fragment needs amsmath, amssymb, booktabs and graphicx.
         """
-        fragment = latex.LatexWriter().write(outline(self.derivation, self.kind))
-        return latex.document(fragment) if document else fragment
+        fragment = latex_writer.LatexWriter().write(outline(self.derivation, self.kind))
+        return latex_writer.document(fragment) if document else fragment
 
     def to_pdf(self, path: str | PathLike[str]) -> None:
         """Typeset the worked solution with pdflatex, without shell escape.
@@ -176,7 +176,7 @@ class Result:
 
     def to_json(self) -> str:
         """Return the saved form, which `Result.from_json` reads back. docs/formats.md describes it."""
-        return saving.dump(self)
+        return saved_format.dump(self)
 
     @classmethod
     def from_json(cls, text: str) -> "Result":
@@ -198,7 +198,7 @@ class Result:
         >>> sb.Result.from_json(r.to_json()) == r
         True
         """
-        return saving.load(text, cls)
+        return saved_format.load(text, cls)
 
     def __float__(self) -> float:
         nearest = float(self.value) if self.value is sp.oo else nearest_float(self.value)

@@ -10,8 +10,9 @@ from types import MappingProxyType
 import sympy as sp
 from sympy.functions.elementary.piecewise import ExprCondPair
 
-from symbound.derivation import arrays, statistics
 from symbound.derivation import notation as nt
+from symbound.derivation.notation import matrix_nodes as mx
+from symbound.derivation.notation import probability_nodes as st
 from symbound.numerics.binomials import BinomialSum
 from symbound.numerics.max_over import MaxOver
 
@@ -41,22 +42,22 @@ NODES: Mapping[str, type] = MappingProxyType({
     # Arithmetic
     "Terms": nt.Terms, "Product": nt.Product, "Over": nt.Over, "Power": nt.Power, "Root": nt.Root,
     "Bars": nt.Bars, "Floor": nt.Floor, "Binomial": nt.Binomial, "Total": nt.Total,
-    "Log": statistics.Log, "Exp": statistics.Exp, "Ceiling": nt.Ceiling,
-    "Binomials": nt.Binomials, "Integral": statistics.Integral,
-    "Summation": statistics.Summation, "Extremum": statistics.Extremum,
+    "Log": st.Log, "Exp": st.Exp, "Ceiling": nt.Ceiling,
+    "Binomials": nt.Binomials, "Integral": st.Integral,
+    "Summation": st.Summation, "Extremum": st.Extremum,
     # Lists and matrices
     "Listing": nt.Listing, "Row": nt.Row, "Braces": nt.Braces, "Inner": nt.Inner,
     "Largest": nt.Largest, "Smallest": nt.Smallest, "Norm": nt.Norm, "Call": nt.Call,
     "Span": nt.Span, "Chain": nt.Chain, "Cases": nt.Cases,
-    "Array": arrays.Array, "Transposed": arrays.Transposed,
+    "Array": mx.Array, "Transposed": mx.Transposed,
     # Suprema and complexities
     "Peak": nt.Peak, "Sup": nt.Sup, "Mean": nt.Mean, "MaxOf": nt.MaxOf,
-    "Complexity": nt.Complexity, "ExpectedComplexity": statistics.ExpectedComplexity,
+    "Complexity": nt.Complexity, "ExpectedComplexity": st.ExpectedComplexity,
     "Restriction": nt.Restriction, "Growth": nt.Growth,
     # Probability
-    "Hat": statistics.Hat, "Overline": statistics.Overline, "Star": statistics.Star, "Sub": statistics.Sub,
-    "Risk": statistics.Risk, "EmpiricalRisk": statistics.EmpiricalRisk,
-    "Expectation": statistics.Expectation, "Probability": statistics.Probability,
+    "Hat": st.Hat, "Overline": st.Overline, "Star": st.Star, "Sub": st.Sub,
+    "Risk": st.Risk, "EmpiricalRisk": st.EmpiricalRisk,
+    "Expectation": st.Expectation, "Probability": st.Probability,
 })  # fmt: skip
 
 NODE_NAMES: Mapping[type, str] = MappingProxyType({node: name for name, node in NODES.items()})

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import sympy as sp
 
 from symbound.derivation.decimals import BRIEF_DIGITS
-from symbound.derivation.notation.pen import Pen
+from symbound.derivation.notation.formula_printer import Pen
 from symbound.derivation.outline import Block, Display, Heading, Line, Paragraph, Summary
 from symbound.derivation.steps import Prose
 from symbound.derivation.style import Style

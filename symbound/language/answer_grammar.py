@@ -17,11 +17,11 @@ from symbound.language.answer_tokens import (
     ambiguous,
     split_word,
 )
-from symbound.language.conditions import Parser
+from symbound.language.formula_grammar import Parser
 from symbound.language.operands import STARTS
-from symbound.language.plain import as_operand, plain
 from symbound.language.syntax import Node
 from symbound.language.tokens import Token, canonical_name
+from symbound.language.unparse import as_operand, plain
 
 BRACKETS = ("(", "[", "{", "⟮")
 _STARTS = (*STARTS, *BRACKETS, "⟦", "call", r"\binom", r"\sum")

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from symbound.errors import InputError
 from symbound.language.answer_grammar import AnswerGrammar
 from symbound.language.answer_tokens import tokenize_answer
-from symbound.language.sizes import check_sizes
+from symbound.language.size_checks import check_sizes
 from symbound.language.syntax import Node
 
 _RELATIONS = {"Eq": "=", "Ne": "!="}

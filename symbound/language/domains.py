@@ -3,11 +3,11 @@
 import re
 from abc import ABC
 
-from symbound.language.arithmetic import Arithmetic
 from symbound.language.cursor import ambiguity_error
-from symbound.language.plain import as_operand, plain
+from symbound.language.operators import Arithmetic
 from symbound.language.syntax import Node
 from symbound.language.tokens import Place
+from symbound.language.unparse import as_operand, plain
 
 
 class Domains(Arithmetic, ABC):

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from typing import ClassVar
 
 from symbound.language.cursor import Cursor, ambiguity_error
-from symbound.language.plain import as_operand, plain
 from symbound.language.syntax import Node
 from symbound.language.tokens import Place, Token
+from symbound.language.unparse import as_operand, plain
 from symbound.numerics.functions import FUNCTION_NAMES, FUNCTIONS
 
 STARTS = ("number", "name", "(", "{", "⟨", "⌊", "⌈", "√", r"\frac", r"\sqrt")

@@ -4,13 +4,13 @@ import re
 from collections.abc import Callable
 
 from symbound.errors import InputError
-from symbound.language.conditions import Parser
 from symbound.language.cursor import ambiguity_error
-from symbound.language.laws import LawParser
-from symbound.language.plain import plain
-from symbound.language.sizes import check_sizes
+from symbound.language.formula_grammar import Parser
+from symbound.language.law_parser import LawParser
+from symbound.language.size_checks import check_sizes
 from symbound.language.syntax import Node
 from symbound.language.tokens import Token, tokenize
+from symbound.language.unparse import plain
 from symbound.language.vocabulary import Vocabulary, letters_of
 
 _TITLE = re.compile(r"(?:[fghkKcCL]|ell)(?:[0-9]+|_\w+)?")

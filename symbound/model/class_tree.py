@@ -16,16 +16,16 @@ import sympy as sp
 from symbound import limits, mentions
 from symbound.derivation import notation as nt
 from symbound.errors import ClassMention, InputError, Words
-from symbound.language.meaning import Reader
+from symbound.language.from_sympy import as_text
 from symbound.language.parser import parse_formula
-from symbound.language.plain import plain
 from symbound.language.syntax import Node
-from symbound.language.writing import as_text
+from symbound.language.to_sympy import Reader
+from symbound.language.unparse import plain
 from symbound.model.aliases import Formula
-from symbound.model.composing import COSTS, cost_formula, cost_text, outer_function, substitute_for_f
+from symbound.model.composition import COSTS, cost_formula, cost_text, outer_function, substitute_for_f
 from symbound.model.constants import Constants
 from symbound.model.declaration import coordinate_of
-from symbound.model.written import written
+from symbound.model.typed_notation import written
 
 
 class FunctionClass(ABC):

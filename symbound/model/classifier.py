@@ -8,8 +8,8 @@ from math import prod
 import sympy as sp
 
 from symbound import limits
-from symbound.language.meaning import Requirement, compare
 from symbound.language.numbers import substitute
+from symbound.language.to_sympy import Requirement, compare
 from symbound.model.exact_ranges import Point as Point
 from symbound.model.recognition.constraints import (
     Among,

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 import sympy as sp
 
 from symbound.errors import InputError, SymboundError
-from symbound.language.meaning import RESERVED, Reader
+from symbound.language.from_sympy import as_text, sign_clauses, symbols_in
 from symbound.language.parser import parse_clauses
 from symbound.language.syntax import Node
-from symbound.language.writing import as_text, sign_clauses, symbols_in
+from symbound.language.to_sympy import RESERVED, Reader
 from symbound.numerics.facts import Facts
 
 

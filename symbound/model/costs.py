@@ -11,16 +11,16 @@ from symbound import limits, mentions
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Given, listed, say
 from symbound.errors import InputError, Mention, argument
-from symbound.language.meaning import Reader
 from symbound.language.parser import check_glued, parse_formula
 from symbound.language.syntax import Node
+from symbound.language.to_sympy import Reader
 from symbound.model.aliases import Array, Formula, Formulas, TableLike
 from symbound.model.class_tree import constant_formula
-from symbound.model.composing import COSTS, cost_formula, cost_text
+from symbound.model.composition import COSTS, cost_formula, cost_text
 from symbound.model.constants import Constants
 from symbound.model.declaration import check_calls, coordinate_of
 from symbound.model.labels import Coding, Outcome, in_order, outcome_of, plain_outcome, shown_outcome, spelled
-from symbound.model.written import written
+from symbound.model.typed_notation import written
 from symbound.numerics.piecewise import choice
 
 COST_KEYS = ("cost", "cost_constants", "cost_coding")

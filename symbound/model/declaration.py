@@ -8,9 +8,9 @@ from itertools import pairwise
 
 from symbound import mentions
 from symbound.errors import InputError, Words, argument
-from symbound.language.meaning import RESERVED, unknown_function
 from symbound.language.parser import parse_clauses, parse_formula, standalone_clauses, standalone_formula
 from symbound.language.syntax import CONDITIONS, Node
+from symbound.language.to_sympy import RESERVED, unknown_function
 from symbound.language.tokens import Token, tokenize
 from symbound.language.vocabulary import Vocabulary, letters_of
 from symbound.model.constants import Constants, factor_names, half_width_names, is_size, radii_in

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 import sympy as sp
 
 from symbound.derivation.indices import COORDINATE, OTHER_POINT, POINT
-from symbound.derivation.letters import free_name
+from symbound.derivation.name_clashes import free_name
 from symbound.errors import InputError
 from symbound.language.syntax import Node
+from symbound.model.abstract_classes import ReluNetwork
 from symbound.model.class_tree import FunctionClass
-from symbound.model.classes import HypothesisClass, KernelClass
 from symbound.model.declaration import coordinate_of, in_vector_position
-from symbound.model.described import ReluNetwork
+from symbound.model.function_classes import HypothesisClass, KernelClass
 from symbound.model.sample import Sample
 
 

@@ -9,7 +9,7 @@ import sympy as sp
 from symbound import limits
 from symbound.derivation.indices import COORDINATE, INPUT, LABEL, POINT
 from symbound.errors import UnsupportedError
-from symbound.language.meaning import Reader, Requirement
+from symbound.language.to_sympy import Reader, Requirement
 from symbound.model.extents import Extent, extent_of, in_any_dimension
 from symbound.model.instance import check_coordinates, constraints_of
 from symbound.model.norms import Coordinates, norm_of
@@ -21,8 +21,8 @@ from symbound.model.spans import Span, hull, largest, scaled, span_of
 from symbound.numerics import intervals as iv
 from symbound.numerics.facts import Facts
 from symbound.numerics.functions import Step
-from symbound.numerics.ranking import smallest
 from symbound.numerics.rounding import short_decimal
+from symbound.numerics.tightest import smallest
 
 _EXACT_CELLS = 4_000
 GENERAL_INPUT = INPUT[POINT, COORDINATE]

@@ -18,13 +18,13 @@ from symbound.model.recognition.constraints import (
 )
 from symbound.model.recognition.factors import recognise
 from symbound.model.sets.ball import Ball
-from symbound.model.sets.base import Alternatives, Factor, ParameterSet
 from symbound.model.sets.ellipsoid import Ellipsoid
 from symbound.model.sets.interval import Interval
+from symbound.model.sets.parameter_set import Alternatives, Factor, ParameterSet
 from symbound.model.spans import Span, hull, largest, scaled
 from symbound.numerics.facts import Facts
 from symbound.numerics.polyhedra import Vector, unit_vector
-from symbound.numerics.ranking import smallest
+from symbound.numerics.tightest import smallest
 
 _RECOGNISED_TOGETHER = 10
 

@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from symbound.errors import InputError
 from symbound.language.numbers import from_python
-from symbound.model.counters import counters_among
-from symbound.model.files.numerals import is_number
+from symbound.model.files.numbercolumn import is_number
+from symbound.model.index_columns import counters_among
 
 _FILL_IN = "Remove that row, or fill it in."
 

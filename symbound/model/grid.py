@@ -11,11 +11,11 @@ import sympy as sp
 from numpy.typing import NDArray
 
 from symbound.errors import InputError
-from symbound.language.meaning import Reader
+from symbound.language.from_sympy import as_text
 from symbound.language.numbers import from_python
 from symbound.language.parser import parse_formula, parse_list
 from symbound.language.syntax import Node
-from symbound.language.writing import as_text
+from symbound.language.to_sympy import Reader
 from symbound.model.declaration import check_calls
 from symbound.model.frames import has_number_columns, number_columns, widened
 

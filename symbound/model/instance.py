@@ -7,11 +7,11 @@ import sympy as sp
 
 from symbound import limits
 from symbound.errors import InputError
-from symbound.language.meaning import Reader, Requirement, Value, parts_of
 from symbound.language.syntax import Node
+from symbound.language.to_sympy import Reader, Requirement, Value, parts_of
 from symbound.model.declaration import Declaration, coordinate_name, coordinate_of
 from symbound.model.recognition.constraints import Among, Constraint
-from symbound.model.recognition.sizes import is_never_negative
+from symbound.model.recognition.norm_constraints import is_never_negative
 from symbound.model.setting import NOTATION, Setting
 from symbound.numerics.facts import Facts
 from symbound.numerics.piecewise import choice

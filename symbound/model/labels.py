@@ -9,11 +9,11 @@ import sympy as sp
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Given, Prose, listed, say
 from symbound.errors import InputError, argument
+from symbound.language.from_sympy import as_text
 from symbound.language.parser import parse_clauses
-from symbound.language.writing import as_text
-from symbound.model.arguments import decimal_if_exact
 from symbound.model.declaration import subjects
 from symbound.model.grid import Grid
+from symbound.model.numeric_arguments import decimal_if_exact
 from symbound.model.sample import Sample
 
 Outcome: TypeAlias = sp.Expr | str

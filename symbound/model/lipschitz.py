@@ -10,7 +10,7 @@ from symbound.model.spans import Span
 from symbound.numerics.derivatives import derivative, jumps
 from symbound.numerics.functions import calls_in
 from symbound.numerics.nesting import depth
-from symbound.numerics.ranking import smallest
+from symbound.numerics.tightest import smallest
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 import sympy as sp
 
 from symbound.derivation.steps import Given, Prose
-from symbound.language.meaning import Reader, Requirement
-from symbound.model.coding import Pair, coding_for, coding_parts, labels_to_code
+from symbound.language.to_sympy import Reader, Requirement
 from symbound.model.costs import Cost
+from symbound.model.label_coding import Pair, coding_for, coding_parts, labels_to_code
 from symbound.model.labels import Coding, Outcome, coding_givens, recoded
 from symbound.model.sample import Sample
 from symbound.numerics.indicators import IsNotZero, IsZero

@@ -11,15 +11,15 @@ from symbound.derivation import notation as nt
 from symbound.derivation.indices import LABEL, POINT
 from symbound.derivation.steps import Given
 from symbound.errors import TooLargeError
-from symbound.language.meaning import Reader, Requirement
+from symbound.language.to_sympy import Reader, Requirement
 from symbound.model.class_tree import Pointwise, Union, hole
-from symbound.model.classes import HypothesisClass
 from symbound.model.declaration import Declaration
+from symbound.model.function_classes import HypothesisClass
 from symbound.model.instance import Instance, instantiate
+from symbound.model.problem_statement import Named, class_given
 from symbound.model.recognition.constraints import Constraint
 from symbound.model.setting import Setting
-from symbound.model.statement import Named, class_given
-from symbound.model.written import written_clauses
+from symbound.model.typed_notation import written_clauses
 
 
 def member_of(

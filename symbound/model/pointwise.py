@@ -10,7 +10,7 @@ import sympy as sp
 from symbound.language.numbers import substitute
 from symbound.model.grid import Grid
 from symbound.numerics import intervals as iv
-from symbound.numerics.evaluation import Evaluation, array_bounds, constant_bounds
+from symbound.numerics.interval_evaluation import Evaluation, array_bounds, constant_bounds
 from symbound.numerics.intervals import Bounds, Floats
 
 _BLURRED = 1e-9

@@ -10,16 +10,16 @@ import sympy as sp
 
 from symbound import limits
 from symbound.errors import InputError, TooLargeError
+from symbound.language.from_sympy import as_text
 from symbound.language.parser import parse_clauses
 from symbound.language.syntax import Node
-from symbound.language.writing import as_text
 from symbound.model.aliases import FilePath, Formula, Formulas, TableLike
 from symbound.model.constants import Constants, radii_in
 from symbound.model.declaration import check_calls, coordinate_name, coordinate_of, dimension_names_in
 from symbound.model.files.datafile import read_columns
 from symbound.model.frames import check_aligned, counter_names, source_of
-from symbound.model.given_labels import given_labels
 from symbound.model.grid import Grid
+from symbound.model.label_input import given_labels
 
 
 class Sample:

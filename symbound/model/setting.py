@@ -9,25 +9,25 @@ import sympy as sp
 from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import COORDINATE, INPUT, LABEL, POINT
-from symbound.derivation.letters import free_name
-from symbound.derivation.notation.pen import Pen
+from symbound.derivation.name_clashes import free_name
+from symbound.derivation.notation.formula_printer import Pen
 from symbound.errors import InputError, TooLargeError, argument
-from symbound.language.meaning import Reader, Requirement, Value
 from symbound.language.syntax import Node
-from symbound.model.arguments import decimal_if_exact
+from symbound.language.to_sympy import Reader, Requirement, Value
 from symbound.model.class_tree import FunctionClass
-from symbound.model.classes import FiniteClass, HypothesisClass
 from symbound.model.constants import Constants
 from symbound.model.declaration import coordinate_name
 from symbound.model.dimensions import dimension_asked_by
-from symbound.model.given_labels import has_decimals
+from symbound.model.function_classes import FiniteClass, HypothesisClass
 from symbound.model.grid import Grid
+from symbound.model.label_input import has_decimals
+from symbound.model.numeric_arguments import decimal_if_exact
 from symbound.model.pointwise import at_points, inputs_of, substituted
 from symbound.model.recognition.constraints import Knowledge
 from symbound.model.sample import Sample
 from symbound.numerics.columnwise import rational_values
-from symbound.numerics.evaluation import Evaluation
 from symbound.numerics.facts import Facts
+from symbound.numerics.interval_evaluation import Evaluation
 
 SIZE = sp.Symbol("n", integer=True, positive=True)
 NOTATION = ("n", "i", "j", "f", "x", "y", "sigma")  # in nearly every proof; such a parameter is primed

@@ -14,10 +14,10 @@ import sympy as sp
 from symbound.errors import SymboundError
 from symbound.model.exact_ranges import image
 from symbound.model.sets.interval import Interval
-from symbound.numerics.evaluation import Evaluation, constant_bounds
 from symbound.numerics.facts import Facts
 from symbound.numerics.fold import Algebra, Arm, Tree
 from symbound.numerics.functions import ARGUMENT, FUNCTIONS, Primitive, Step
+from symbound.numerics.interval_evaluation import Evaluation, constant_bounds
 from symbound.numerics.intervals import Bounds
 from symbound.numerics.nesting import depth
 from symbound.numerics.rounding import short_decimal

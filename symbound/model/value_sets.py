@@ -3,8 +3,8 @@
 import sympy as sp
 
 from symbound.errors import InputError
-from symbound.language.meaning import Reader
-from symbound.model.classes import AllFunctions
+from symbound.language.to_sympy import Reader
+from symbound.model.function_classes import AllFunctions
 from symbound.model.recognition.factors import recognise
 from symbound.model.sets.interval import Interval
 from symbound.model.setting import Setting

@@ -11,8 +11,8 @@ from flint import arb, ctx
 from symbound import limits
 from symbound.errors import UndecidedError
 from symbound.numerics.arb_intervals import BITS, NoBoundError, Slopes, Span, Values
+from symbound.numerics.asymptotic_intervals import FIRST_START, Tail
 from symbound.numerics.balls import exact_value
-from symbound.numerics.orders import FIRST_START, Tail
 
 _ROOT_BITS = 60
 

@@ -115,7 +115,7 @@ class Facts:
         return {sign for sign, holds in tests.items() if holds is not False}
 
     def _excludes(self, condition: sp.Basic) -> bool:
-        from symbound.numerics.solver import contradictory  # Z3 is slow to import, and seldom needed
+        from symbound.numerics.z3_solver import contradictory  # Z3 is slow to import, and seldom needed
 
         conditions = [*self.relations, condition]
         counts = (s for s in sp.Tuple(*conditions).atoms(sp.Symbol) if s.is_integer and s.is_positive)

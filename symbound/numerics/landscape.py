@@ -10,8 +10,8 @@ import sympy as sp
 
 from symbound.numerics import intervals as iv
 from symbound.numerics.derivatives import derivative, jumps
-from symbound.numerics.evaluation import Evaluation
 from symbound.numerics.floats import Approximation
+from symbound.numerics.interval_evaluation import Evaluation
 from symbound.numerics.intervals import Bounds, Floats
 
 _NEWTON_ROUNDS = 5

@@ -3,11 +3,11 @@
 With `path`, it writes a .pdf, .svg or .png file. They need matplotlib, which the extra `plot` installs.
 """
 
+from symbound.plots.bound_terms_plot import bound_terms
 from symbound.plots.by_question import plot
-from symbound.plots.choices import selection
-from symbound.plots.curves import fits
-from symbound.plots.growing import complexity
-from symbound.plots.panels import labelings
-from symbound.plots.terms import bound_terms
+from symbound.plots.complexity_plot import complexity
+from symbound.plots.fits_plot import fits
+from symbound.plots.labelings_plot import labelings
+from symbound.plots.selection_plot import selection
 
 __all__ = ["bound_terms", "complexity", "fits", "labelings", "plot", "selection"]

@@ -7,12 +7,12 @@ from typing import Any
 from symbound.derivation.result import Result
 from symbound.errors import InputError
 from symbound.model.aliases import FilePath
-from symbound.plots.choices import selection
-from symbound.plots.curves import fits
-from symbound.plots.growing import complexity
-from symbound.plots.panels import labelings
-from symbound.plots.terms import bound_terms
-from symbound.questions.table import QUESTIONS
+from symbound.plots.bound_terms_plot import bound_terms
+from symbound.plots.complexity_plot import complexity
+from symbound.plots.fits_plot import fits
+from symbound.plots.labelings_plot import labelings
+from symbound.plots.selection_plot import selection
+from symbound.questions.ask import QUESTIONS
 
 _FIGURES: Mapping[str, Callable[..., Any]] = MappingProxyType(
     {each.__name__: each for each in (complexity, bound_terms, selection, fits, labelings)}

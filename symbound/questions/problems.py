@@ -6,11 +6,11 @@ from typing import Any
 from symbound.classes import polynomials
 from symbound.errors import InputError, QuestionMention, nearest
 from symbound.language.parser import parse_formula
+from symbound.model.abstract_classes import AbstractClass, ReluNetwork
 from symbound.model.class_tree import FunctionClass, combinators
-from symbound.model.classes import AllFunctions, FiniteClass, HypothesisClass, KernelClass
-from symbound.model.described import AbstractClass, ReluNetwork
+from symbound.model.function_classes import AllFunctions, FiniteClass, HypothesisClass, KernelClass
 from symbound.model.sample import Sample
-from symbound.questions.spellings import items, whole_numbers
+from symbound.questions.inline_lists import items, whole_numbers
 
 CLASS_KEYS = ("class", "where", "constants", "inputs", "outputs", "loss")
 # In place of 'class', as the command line has them

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from symbound.errors import ClassMention, Mention, Piece, QuestionMention, SymboundError, in_python
-from symbound.questions.table import QUESTIONS
+from symbound.questions.ask import QUESTIONS
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from symbound.questions.table import QUESTIONS
+from symbound.questions.ask import QUESTIONS
 
 # Each is read only beside one of these. A class that is a formula counts as the key "formula".
 _GOES_WITH = {

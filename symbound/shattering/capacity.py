@@ -6,24 +6,24 @@ from functools import cached_property
 import sympy as sp
 
 from symbound.derivation import notation as nt
-from symbound.derivation import statistics as st
+from symbound.derivation.notation import probability_nodes as st
 from symbound.derivation.result import Result
 from symbound.derivation.steps import EVALUATION, Lemma, Proof, Prose, listed, say
 from symbound.errors import InputError, UnsupportedError, argument
-from symbound.language.meaning import Reader
+from symbound.language.to_sympy import Reader
+from symbound.model.abstract_classes import AbstractClass
 from symbound.model.class_tree import FunctionClass
-from symbound.model.classes import FiniteClass
-from symbound.model.described import AbstractClass
+from symbound.model.function_classes import FiniteClass
 from symbound.model.setting import SIZE, Setting
 from symbound.numerics.binomials import BinomialSum
-from symbound.numerics.leading import leading
-from symbound.numerics.ranking import smallest
-from symbound.shattering.ceilings import VC_FINITE
+from symbound.numerics.leading_term import leading
+from symbound.numerics.tightest import smallest
+from symbound.shattering.classifier_problem import setting_without_points
 from symbound.shattering.growth import growth_function
 from symbound.shattering.lemmas import SAUER_SHELAH
-from symbound.shattering.logarithms import log_at, log_of, relaxed_log
-from symbound.shattering.subject import setting_without_points
+from symbound.shattering.log_growth import log_at, log_of, relaxed_log
 from symbound.shattering.vc import vc_dimension
+from symbound.shattering.vc_upper_bounds import VC_FINITE
 
 _FORMS = ("best", "sauer", "polynomial", "exponential")
 DECLARED_GROWTH = Lemma(

@@ -10,29 +10,29 @@ from symbound.derivation.derivation import Derivation
 from symbound.derivation.result import Result, result_of
 from symbound.derivation.steps import EVALUATION, Lemma, Proof, say
 from symbound.errors import InputError
+from symbound.language.from_sympy import as_text, symbols_in
 from symbound.language.parser import parse_formula
-from symbound.language.writing import as_text, symbols_in
 from symbound.model.aliases import Formula
 from symbound.model.class_tree import FunctionClass
 from symbound.numerics.effort import Effort, Guarantee
-from symbound.shattering.candidates import may_be_piecewise
-from symbound.shattering.ceilings import (
-    VC_FINITE,
-)
-from symbound.shattering.counts import all_labelings, count_half_spaces, count_on_line
-from symbound.shattering.found import LabelledPoints
-from symbound.shattering.halves import VCSearch
-from symbound.shattering.lemmas import BOTH_HALVES, SHATTERED_SET, SOLVER
-from symbound.shattering.linear import LinearFamily
-from symbound.shattering.shattering_goals import (
+from symbound.shattering.class_goals import (
     Finding,
     GrowthFunction,
 )
-from symbound.shattering.subject import (
+from symbound.shattering.classifier_problem import (
     CLASS,
     ClassifierProblem,
     domain_givens,
     setting_without_points,
+)
+from symbound.shattering.growth_formulas import all_labelings, count_half_spaces, count_on_line
+from symbound.shattering.labeling_masks import LabelledPoints
+from symbound.shattering.lemmas import BOTH_HALVES, SHATTERED_SET, SOLVER
+from symbound.shattering.linear_family import LinearFamily
+from symbound.shattering.point_sets import may_be_piecewise
+from symbound.shattering.vc_search import VCSearch
+from symbound.shattering.vc_upper_bounds import (
+    VC_FINITE,
 )
 from symbound.solving.context import Context
 from symbound.solving.planner import method, solve

@@ -10,20 +10,20 @@ from flint import fmpz_mat
 
 from symbound.derivation.steps import Lemma
 from symbound.errors import TooLargeError, UndecidedError
-from symbound.language.meaning import compare
 from symbound.language.numbers import substitute
+from symbound.language.to_sympy import compare
 from symbound.model.classifier import Branch, Point
 from symbound.model.recognition.constraints import HalfSpace, Relation, half_spaces
-from symbound.model.separating import feature_basis, linear_form, offset_and_terms
+from symbound.model.separation import feature_basis, linear_form, offset_and_terms
 from symbound.numerics.binomials import subsets_up_to
 from symbound.numerics.cones import INTEGERS, Arithmetic, Cone, Row
 from symbound.numerics.deadline import Deadline
 from symbound.numerics.effort import Guarantee
 from symbound.numerics.facts import Facts
+from symbound.numerics.integer_scaling import as_integers
 from symbound.numerics.polyhedra import Vector, exact_arithmetic, inner, reduced, unit_vector
-from symbound.numerics.scaling import as_integers
 from symbound.shattering.comparisons import as_inequality
-from symbound.shattering.found import BranchLabelings, Inputs, Labelings, Witnesses, check_count
+from symbound.shattering.labeling_masks import BranchLabelings, Inputs, Labelings, Witnesses, check_count
 from symbound.solving.planner import method
 
 ARRANGEMENT = Lemma(

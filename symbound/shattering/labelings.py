@@ -8,23 +8,23 @@ from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.derivation import Derivation
 from symbound.derivation.indices import INPUT
-from symbound.derivation.letters import AuxiliarySymbol
+from symbound.derivation.name_clashes import AuxiliarySymbol
 from symbound.derivation.result import Result, result_of
 from symbound.derivation.steps import Lemma, Proof, listed, renamed, say
 from symbound.errors import InputError
 from symbound.model.class_tree import FunctionClass, as_class
-from symbound.model.columns import with_ordered_columns
+from symbound.model.column_order import with_ordered_columns
+from symbound.model.problem_statement import setting_givens
 from symbound.model.sample import SampleLike
 from symbound.model.setting import Setting
-from symbound.model.statement import setting_givens
 from symbound.numerics.effort import Effort, Guarantee
-from symbound.shattering.search import find_labelings
-from symbound.shattering.shattering_goals import (
+from symbound.shattering.class_goals import (
     Finding,
     LabelingCount,
 )
-from symbound.shattering.showing import labeling_table, listed_witnesses
-from symbound.shattering.subject import CLASS, classifier_of
+from symbound.shattering.classifier_problem import CLASS, classifier_of
+from symbound.shattering.labeling_search import find_labelings
+from symbound.shattering.labeling_tables import labeling_table, listed_witnesses
 from symbound.solving.context import Context
 from symbound.solving.planner import method, solve
 

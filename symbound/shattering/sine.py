@@ -4,15 +4,15 @@ import sympy as sp
 
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import INPUT, POINT
-from symbound.derivation.letters import AuxiliarySymbol
+from symbound.derivation.name_clashes import AuxiliarySymbol
 from symbound.derivation.steps import Lemma, say
-from symbound.model.recognition.line import span_within
+from symbound.model.recognition.single_parameter import span_within
 from symbound.model.setting import SIZE
 from symbound.numerics.effort import Guarantee
+from symbound.shattering.class_goals import Finding, GrowthFunction, VCDimension
+from symbound.shattering.classifier_problem import ClassifierProblem
 from symbound.shattering.comparisons import as_inequality, is_linear_bound
-from symbound.shattering.counts import all_labelings
-from symbound.shattering.shattering_goals import Finding, GrowthFunction, VCDimension
-from symbound.shattering.subject import ClassifierProblem
+from symbound.shattering.growth_formulas import all_labelings
 from symbound.solving.planner import method
 
 VC_SINE = Lemma(

@@ -10,16 +10,16 @@ from symbound.derivation.steps import Lemma, Proof, listed, say
 from symbound.model.class_tree import FunctionClass
 from symbound.model.setting import SIZE
 from symbound.numerics.effort import Effort, Guarantee
-from symbound.shattering.shattering_goals import (
+from symbound.shattering.class_goals import (
     Finding,
     VCDimension,
 )
-from symbound.shattering.showing import labeling_table
-from symbound.shattering.subject import (
+from symbound.shattering.classifier_problem import (
     CLASS,
     domain_givens,
     setting_without_points,
 )
+from symbound.shattering.labeling_tables import labeling_table
 from symbound.solving.context import Context
 from symbound.solving.planner import method, solve
 

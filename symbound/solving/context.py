@@ -6,7 +6,7 @@ from functools import cached_property
 
 import sympy as sp
 
-from symbound.derivation.letters import AuxiliarySymbol, free_name
+from symbound.derivation.name_clashes import AuxiliarySymbol, free_name
 from symbound.derivation.steps import Given
 from symbound.model.distributions.population import Population
 from symbound.model.domain import Domain, domain_of

@@ -9,7 +9,7 @@ import numpy as np
 import sympy as sp
 
 from symbound.derivation import notation as nt
-from symbound.derivation import statistics as st
+from symbound.derivation.notation import probability_nodes as st
 from symbound.derivation.steps import Equation, Prose, say
 from symbound.errors import UnsupportedError
 from symbound.numerics import intervals as iv

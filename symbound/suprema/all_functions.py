@@ -8,23 +8,23 @@ import sympy as sp
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import INPUT, OTHER_POINT, POINT
 from symbound.derivation.steps import Prose, say
-from symbound.model.classes import AllFunctions
-from symbound.model.distinct import require_distinct_values
+from symbound.model.distinct_points import require_distinct_values
 from symbound.model.domain import DeclaredDomain
-from symbound.model.predictor import singleton_class
+from symbound.model.function_classes import AllFunctions
+from symbound.model.problem_statement import all_functions_given
 from symbound.model.sets.interval import Interval
 from symbound.model.setting import Setting
-from symbound.model.statement import all_functions_given
+from symbound.model.single_predictor import singleton_class
 from symbound.model.value_sets import value_interval
 from symbound.numerics import intervals as iv
-from symbound.numerics.evaluation import array_bounds, constant_bounds
 from symbound.numerics.facts import Facts, all_hold
+from symbound.numerics.interval_evaluation import array_bounds, constant_bounds
 from symbound.numerics.intervals import Bounds
 from symbound.numerics.polyhedra import Vector
 from symbound.shattering.lemmas import ALL_FUNCTIONS
 from symbound.suprema.batches import Batch, Features
-from symbound.suprema.combining import SumScore
-from symbound.suprema.forms import SumValues, SumWeights
+from symbound.suprema.combined_scores import SumScore
+from symbound.suprema.linear_forms import SumValues, SumWeights
 from symbound.suprema.objective import Objective
 from symbound.suprema.scores import Best, FixedScore, FormulaScore, Score, WrittenScore
 

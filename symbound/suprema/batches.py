@@ -13,7 +13,7 @@ from symbound.numerics import intervals as iv
 from symbound.numerics.deadline import Deadline
 from symbound.numerics.intervals import Bounds, Floats
 from symbound.numerics.sign_blocks import SignBlock
-from symbound.suprema.sums import SignedSums, position
+from symbound.suprema.signed_sums import SignedSums, position
 
 _STRETCH = 2**12
 _LARGEST_MASS = 2.0**1022  # the error bounds assume that no sum overflows, even when doubled

@@ -12,12 +12,12 @@ from symbound.model.sets.ball import Ball
 from symbound.model.sets.interval import Interval
 from symbound.model.sets.region import Region
 from symbound.numerics import intervals as iv
-from symbound.numerics.clipping import clipped_maximiser
-from symbound.numerics.evaluation import Evaluation, array_bounds, constant_bounds
+from symbound.numerics.box_and_ball import clipped_maximiser
 from symbound.numerics.facts import Facts
+from symbound.numerics.interval_evaluation import Evaluation, array_bounds, constant_bounds
 from symbound.numerics.intervals import Bounds, Floats
 from symbound.suprema.batches import Batch, Features
-from symbound.suprema.forms import SumValues
+from symbound.suprema.linear_forms import SumValues
 from symbound.suprema.scores import Best, WrittenScore
 
 _INWARD = 1 - 1e-11  # so that rounding cannot put a point of the boundary outside

@@ -7,18 +7,18 @@ import sympy as sp
 
 from symbound import limits
 from symbound.errors import UnsupportedError
-from symbound.language.meaning import Requirement
+from symbound.language.to_sympy import Requirement
 from symbound.model.exact_ranges import image
-from symbound.model.generic import Subformulas
 from symbound.model.recognition.constraints import Relation
 from symbound.model.recognition.factors import recognise
-from symbound.model.sets.base import Shape
 from symbound.model.sets.interval import Interval
+from symbound.model.sets.parameter_set import Shape
 from symbound.model.setting import Setting
+from symbound.model.subformulas import Subformulas
 from symbound.numerics.facts import Facts
 from symbound.numerics.landscape import halved
 from symbound.numerics.piecewise import choice
-from symbound.suprema.landscapes import landscape_of
+from symbound.suprema.search_space import landscape_of
 
 
 def check_defined(requirements: Iterable[Requirement], sets: Sequence[Shape], setting: Setting) -> None:

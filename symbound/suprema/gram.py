@@ -12,22 +12,22 @@ from symbound import limits
 from symbound.derivation.indices import COORDINATE, INPUT, OTHER_POINT, POINT
 from symbound.derivation.steps import Prose, say
 from symbound.errors import InputError, SymboundError, TooLargeError
-from symbound.language.meaning import Reader
 from symbound.language.numbers import substitute
-from symbound.model.classes import KernelClass
+from symbound.language.to_sympy import Reader
 from symbound.model.domain import DeclaredDomain
+from symbound.model.function_classes import KernelClass
 from symbound.model.instance import check_coordinates
 from symbound.model.pointwise import inputs_of
-from symbound.model.predictor import singleton_class
 from symbound.model.sample import Sample
-from symbound.model.sets import kernel as rkhs
+from symbound.model.sets import kernel_ball as rkhs
 from symbound.model.setting import Setting
+from symbound.model.single_predictor import singleton_class
 from symbound.numerics.columnwise import rational_values
-from symbound.numerics.evaluation import Evaluation, matrix_bounds
 from symbound.numerics.facts import Facts
+from symbound.numerics.interval_evaluation import Evaluation, matrix_bounds
 from symbound.numerics.intervals import Bounds
-from symbound.numerics.matrices import is_nearly_semidefinite, is_semidefinite
 from symbound.numerics.polyhedra import Vector, unit_vector
+from symbound.numerics.semidefinite import is_nearly_semidefinite, is_semidefinite
 
 _NOT_SYMMETRIC = "The kernel is not symmetric: k(x, z) must equal k(z, x). Correct its formula."
 _REFUTED = (

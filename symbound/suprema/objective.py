@@ -13,19 +13,19 @@ from symbound.derivation.steps import Equation, Given, Lemma, Proof, Prose, say
 from symbound.errors import EmptySetError
 from symbound.model.class_tree import FunctionClass
 from symbound.model.labels import coding_givens, recoded
+from symbound.model.problem_statement import setting_givens
 from symbound.model.sample import Sample
 from symbound.model.setting import Setting
-from symbound.model.statement import setting_givens
 from symbound.numerics.effort import Effort, Guarantee
 from symbound.solving.context import Context
 from symbound.solving.planner import Goal, solve
-from symbound.suprema.combining import M_OF_EITHER, M_OF_SIGNS, MaxScore, Mirrored
+from symbound.suprema.combined_scores import M_OF_EITHER, M_OF_SIGNS, MaxScore, Mirrored
 from symbound.suprema.conventions import Convention
-from symbound.suprema.forms import SumValues, evaluated, negated
-from symbound.suprema.losses import loss_coding
-from symbound.suprema.rewriting import CLASS, FUNCTION, Rewrite, over_class, replay, sentences
+from symbound.suprema.linear_forms import SumValues, evaluated, negated
+from symbound.suprema.loss_classes import loss_coding
+from symbound.suprema.rewrites import CLASS, FUNCTION, Rewrite, over_class, replay, sentences
 from symbound.suprema.scores import Best, Point, Score, UnboundedDirection
-from symbound.suprema.sums import SignedSums
+from symbound.suprema.signed_sums import SignedSums
 
 ABSOLUTE_VALUE = Lemma(
     "absolute-value",

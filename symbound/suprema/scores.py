@@ -10,12 +10,12 @@ from symbound.derivation import notation as nt
 from symbound.derivation.steps import Prose, listed
 from symbound.errors import UnsupportedError
 from symbound.numerics import intervals as iv
-from symbound.numerics.evaluation import array_bounds
 from symbound.numerics.facts import Facts
+from symbound.numerics.interval_evaluation import array_bounds
 from symbound.numerics.intervals import Bounds
 from symbound.numerics.polyhedra import Vector
 from symbound.suprema.batches import Batch, Features
-from symbound.suprema.forms import SumValues, SumWeights, evaluated, written_form
+from symbound.suprema.linear_forms import SumValues, SumWeights, evaluated, written_form
 
 Point = dict[sp.Symbol, sp.Expr | Vector]
 

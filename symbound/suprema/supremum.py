@@ -8,21 +8,21 @@ import sympy as sp
 from symbound import limits, mentions
 from symbound.derivation import notation as nt
 from symbound.derivation.derivation import Derivation
-from symbound.derivation.notation.arranging import enclosure, factored, outermost_as_notation
+from symbound.derivation.notation.textbook_form import enclosure, factored, outermost_as_notation
 from symbound.derivation.result import Result, result_of
 from symbound.derivation.steps import Equation, Given, Lemma, Proof, Prose, say
 from symbound.errors import InputError, UnsupportedError
 from symbound.language.numbers import renamed
 from symbound.model.aliases import TableLike
 from symbound.model.class_tree import FunctionClass, as_class
-from symbound.model.columns import with_ordered_columns
+from symbound.model.column_order import with_ordered_columns
 from symbound.model.grid import Grid
 from symbound.model.sample import SampleLike
 from symbound.numerics.effort import Effort
-from symbound.suprema.combining import M_OF_OPPOSITE, M_OF_SIGNS, Mirrored
+from symbound.suprema.combined_scores import M_OF_OPPOSITE, M_OF_SIGNS, Mirrored
 from symbound.suprema.conventions import convention_named
 from symbound.suprema.objective import Objective, Solution, written_direction
-from symbound.suprema.rewriting import finish
+from symbound.suprema.rewrites import finish
 from symbound.suprema.scores import Best
 
 DEFINITION = Lemma(

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import symbound as sb
-from symbound.questions.table import QUESTIONS
+from symbound.questions.ask import QUESTIONS
 
 HERE = Path(__file__).parent
 SAMPLE = HERE.parent.parent / "docs" / "examples" / "assignment.toml"

@@ -101,10 +101,10 @@ def test_a_failed_run_leaves_earlier_output_whole(build, tex, tmp_path, monkeypa
 def test_a_solution_that_fails_its_check_stops_the_run(build, tmp_path, monkeypatch):
     from dataclasses import replace
 
-    from symbound.assignments import solving
+    from symbound.assignments import solved_problem
 
     monkeypatch.setattr(
-        solving, "ask", lambda problem: replace(right := sb.ask(problem), value=right.value + 1)
+        solved_problem, "ask", lambda problem: replace(right := sb.ask(problem), value=right.value + 1)
     )
     with pytest.raises(sb.SymboundError, match="problem 1: the solution failed its own check"):
         build(GOOD)

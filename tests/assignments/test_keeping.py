@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import symbound as sb
-from symbound.assignments import solving
+from symbound.assignments import solved_problem
 
 KEPT = Path(__file__).with_name("folder_format_1")  # as the first release wrote it. Never write it again.
 
@@ -179,7 +179,7 @@ def test_only_a_failed_check_blocks_a_sheet(run, build, monkeypatch):
 
     first = run("AB")
     monkeypatch.setattr(
-        solving, "verify", lambda r: Unconfirmed if str(r.value) == first["B"][1] else sb.verify(r)
+        solved_problem, "verify", lambda r: Unconfirmed if str(r.value) == first["B"][1] else sb.verify(r)
     )
     assert run("AB") == first
     assert "problem 1: verify could not confirm the answer, so check it yourself (variant 2)." in build.notes

@@ -10,7 +10,7 @@ import sympy as sp
 from scipy import stats
 
 import symbound as sb
-from symbound.numerics.tails import kl_inverse
+from symbound.numerics.confidence_limits import kl_inverse
 
 THEOREMS = ("hoeffding", "empirical-bernstein", "clopper-pearson", "kl-inversion")
 

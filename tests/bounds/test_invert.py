@@ -12,9 +12,9 @@ import pytest
 import sympy as sp
 
 import symbound as sb
-from symbound.bounds.counts import least_integer
+from symbound.bounds.least_integer import least_integer
 from symbound.derivation import notation as nt
-from symbound.derivation import statistics as st
+from symbound.derivation.notation import probability_nodes as st
 from symbound.derivation.steps import say
 from symbound.errors import InputError, UnsupportedError
 from symbound.numerics.facts import Facts

@@ -8,7 +8,7 @@ import sympy as sp
 from flint import ctx
 
 from symbound.numerics.arb_intervals import BITS, NoBoundError, Slopes, Span, Values
-from symbound.numerics.orders import Tail
+from symbound.numerics.asymptotic_intervals import Tail
 from tests.seeding import SEED, scaled
 
 X = sp.Symbol("x", real=True)

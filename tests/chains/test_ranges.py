@@ -5,9 +5,9 @@ import pytest
 import sympy as sp
 
 import symbound as sb
-from symbound.complexity.chains.structure import prediction_span
-from symbound.language.meaning import Reader
+from symbound.complexity.chains.class_parts import prediction_span
 from symbound.language.parser import parse_formula
+from symbound.language.to_sympy import Reader
 from symbound.model.domain import domain_of
 from symbound.model.lipschitz import lipschitz_constant
 from symbound.model.setting import Setting

@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import symbound as sb
-from symbound.checking.falsifying.search import find_smallest
+from symbound.checking.falsifying.counterexample_search import find_smallest
 from symbound.model.class_tree import combinators
 from tests.properties.checks import examples
 

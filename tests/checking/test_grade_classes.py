@@ -9,8 +9,8 @@ from decimal import Decimal
 import pytest
 
 import symbound as sb
-from symbound.checking.grading import examining
-from symbound.checking.grading.keys import KeyRow, key_text, read_key
+from symbound.checking.grading import grade_class
+from symbound.checking.grading.answer_key import KeyRow, key_text, read_key
 
 LINES = sb.HypothesisClass("w0 + w1*x", where="w0, w1 in [-1, 1]")
 
@@ -118,7 +118,7 @@ def test_an_open_quote_is_pointed_out(lines, save):
 
 def test_identical_problems_are_solved_once(key, save, monkeypatch):
     asked = []
-    monkeypatch.setattr(examining, "ask", lambda question: asked.append(question) or sb.ask(question))
+    monkeypatch.setattr(grade_class, "ask", lambda question: asked.append(question) or sb.ask(question))
     report = sb.grade(key, save("student,1,2a\nZoë,3/2,1/4\nBo,5/2,1/4\n=Cy,1.5,1/4\n"))
     assert report.correct is True and len(asked) == 3 and not report.notices
 

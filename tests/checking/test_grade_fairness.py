@@ -6,7 +6,7 @@ from math import log, sqrt
 import pytest
 
 import symbound as sb
-from symbound.checking.grading.keys import KeyRow, key_text
+from symbound.checking.grading.answer_key import KeyRow, key_text
 
 PAIR = sb.FiniteClass([[1, 1], [1, -1]])  # its complexity is 1/2
 BALL = sb.HypothesisClass("dot(w, x)", "norm(w, 2) <= B")

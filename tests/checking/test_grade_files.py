@@ -8,7 +8,7 @@ import pytest
 
 import symbound as sb
 from symbound import limits
-from symbound.checking.grading.keys import KeyRow, key_text, read_key
+from symbound.checking.grading.answer_key import KeyRow, key_text, read_key
 
 KEPT = Path(__file__).with_name("key_format_1.csv")
 ANSWERS = """student,1,2a,2b,3,4,5

@@ -7,7 +7,7 @@ import pytest
 import sympy as sp
 
 import symbound as sb
-from symbound.derivation.notation.pen import Pen
+from symbound.derivation.notation.formula_printer import Pen
 from tests.seeding import SEED, scaled, seeds
 
 # In Python, on a keyboard and in LaTeX. Each keeps positive values positive.

@@ -11,10 +11,10 @@ import pytest
 import sympy as sp
 
 import symbound as sb
-from symbound.checking.verifying.answers.questions import ANSWERS
-from symbound.checking.verifying.steps import theorems
+from symbound.checking.verifying.answers.answer_checks import ANSWERS
+from symbound.checking.verifying.steps import theorem_check
 from symbound.derivation import notation as nt
-from symbound.questions.table import QUESTIONS
+from symbound.questions.ask import QUESTIONS
 from tests.seeding import SEED, seeds
 
 H = sb.HypothesisClass
@@ -87,8 +87,8 @@ BY_THEOREM = {
 
 @pytest.mark.parametrize("name", BY_THEOREM)
 def test_a_theorem_without_a_second_statement_neither_passes_nor_fails(name, monkeypatch):
-    monkeypatch.setattr(theorems, "STATEMENTS", {})
-    monkeypatch.setattr(theorems, "LIMITS", ())
+    monkeypatch.setattr(theorem_check, "STATEMENTS", {})
+    monkeypatch.setattr(theorem_check, "LIMITS", ())
     result = BY_THEOREM[name]()
     report = sb.verify(result)
     assert (report.ok, report.failures) == (False, ()), str(report)

@@ -8,7 +8,7 @@ import pytest
 import symbound as sb
 from symbound import limits
 from symbound.checking.verifying.saved import examine_saved
-from symbound.derivation.pasted import saved_json
+from symbound.derivation.saved_text import saved_json
 from tests.seeding import seeds
 
 

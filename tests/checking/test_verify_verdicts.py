@@ -9,7 +9,7 @@ import pytest
 import sympy as sp
 
 import symbound as sb
-from symbound.checking.verifying.steps import comparing, tables
+from symbound.checking.verifying.steps import relation_check, table_check
 from symbound.derivation.steps import say
 from tests.seeding import SEED
 
@@ -85,7 +85,7 @@ def test_an_inner_result_that_is_not_confirmed_leaves_the_whole_open():
     assert sb.verify(whole).summary.startswith("Not confirmed. Part inner: Answer:")
 
 
-@pytest.mark.parametrize(("module", "name"), [(tables, "check"), (comparing, "_at_most")])
+@pytest.mark.parametrize(("module", "name"), [(table_check, "check"), (relation_check, "_at_most")])
 @pytest.mark.parametrize("at", [0, 1])
 def test_an_exception_in_one_instance_is_no_pass(module, name, at, monkeypatch):
     result, original, calls = R(H("w*x", "w in [-B, B]"), [1, 2]), getattr(module, name), []

@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 
 import symbound as sb
 from symbound.cli.app import app
-from symbound.questions.table import QUESTIONS
+from symbound.questions.ask import QUESTIONS
 
 LINES = "'w0 + w1*x' --where 'w0, w1 in [-1, 1]'"
 CUT = "'x >= t' --where 't in R'"

@@ -13,9 +13,9 @@ from symbound import mentions
 from symbound.cli.app import app
 from symbound.errors import ClassMention, InputError, argument
 from symbound.language.tokens import Place
-from symbound.questions.arguments import keys_of
+from symbound.questions.ask import QUESTIONS
+from symbound.questions.key_arguments import keys_of
 from symbound.questions.remedies import FLAGS, KEYS, reworded
-from symbound.questions.table import QUESTIONS
 
 CUT = "'x >= t' --where 't in R'"
 

@@ -5,10 +5,10 @@ import sympy as sp
 
 import symbound as sb
 from symbound.derivation import notation as nt
-from symbound.derivation import statistics as st
-from symbound.derivation.breaking import break_lines
 from symbound.derivation.derivation import Derivation
-from symbound.derivation.notation.pen import Pen
+from symbound.derivation.line_breaks import break_lines
+from symbound.derivation.notation import probability_nodes as st
+from symbound.derivation.notation.formula_printer import Pen
 from symbound.derivation.steps import EVALUATION, Proof
 from symbound.derivation.widths import width
 

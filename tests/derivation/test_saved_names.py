@@ -4,9 +4,9 @@ import json
 from dataclasses import dataclass, replace
 
 import symbound as sb
-from symbound.derivation.marks import MARKS
 from symbound.derivation.notation import Notation
 from symbound.derivation.saved_names import NODE_NAMES, NODES
+from symbound.derivation.spellings import MARKS
 from symbound.derivation.steps import Lemma
 from symbound.numerics.functions import FUNCTIONS
 

@@ -7,7 +7,7 @@ import pytest
 import sympy as sp
 
 import symbound as sb
-from symbound.derivation import latex
+from symbound.derivation import latex_writer
 from symbound.errors import InputError, UnsupportedError
 
 H = sb.HypothesisClass
@@ -91,7 +91,7 @@ def test_a_size_may_be_a_formula():
 
 
 def test_they_compile(results, typeset):
-    text = typeset(latex.document("\n".join(result.to_latex() for result in results)))
+    text = typeset(latex_writer.document("\n".join(result.to_latex() for result in results)))
     assert text.count("Answer") == len(PROBLEMS)
 
 

@@ -9,7 +9,7 @@ import sympy as sp
 
 import symbound as sb
 from symbound.language.answer_parser import parse_answer
-from symbound.language.plain import plain
+from symbound.language.unparse import plain
 from symbound.numerics.functions import FUNCTIONS
 
 TRUTHS = {

@@ -6,10 +6,10 @@ from fractions import Fraction
 import sympy as sp
 
 import symbound as sb
-from symbound.language.meaning import Reader
-from symbound.language.names import names_in_text, with_values
 from symbound.language.parser import parse_clauses, parse_formula, parse_laws, parse_list
-from symbound.language.plain import plain
+from symbound.language.text_names import names_in_text, with_values
+from symbound.language.to_sympy import Reader
+from symbound.language.unparse import plain
 from tests.seeding import SEED, scaled
 
 ROUNDS = scaled(300)

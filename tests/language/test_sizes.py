@@ -5,7 +5,7 @@ import sympy as sp
 
 import symbound as sb
 from symbound.numerics.binomials import BinomialSum
-from symbound.numerics.leading import leading
+from symbound.numerics.leading_term import leading
 
 DEEP = 500
 UNIFORM = "x ~ Uniform(0, 1); y = x"

@@ -3,8 +3,8 @@
 import pytest
 
 import symbound as sb
-from symbound.language.names import names_in_text, with_values
 from symbound.language.parser import parse_clauses
+from symbound.language.text_names import names_in_text, with_values
 
 LINE, PLANE = [1, 2], [(1, 0), (1, 2)]
 BOX = "w0, w1 in [-1, 1]"

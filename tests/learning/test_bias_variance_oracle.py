@@ -10,7 +10,7 @@ import sympy as sp
 from scipy import integrate, special
 
 import symbound as sb
-from symbound.learning.spread.curves import fitted_curves
+from symbound.learning.bias_variance.fitted_curves import fitted_curves
 from tests.seeding import seeds
 
 LINES = sb.HypothesisClass("w0 + w1*x", where="w0, w1 in R")

@@ -12,8 +12,8 @@ import pytest
 
 import symbound as sb
 from symbound.assignments.roster import read_roster
-from symbound.checking.grading.keys import read_key
-from symbound.checking.grading.sheets import read_sheet
+from symbound.checking.grading.answer_key import read_key
+from symbound.checking.grading.spreadsheets import read_sheet
 from tests.model.workbooks import packed, parts_of, with_cells, workbook
 from tests.seeding import seeds
 

@@ -12,9 +12,9 @@ from openpyxl.xml.constants import SHEET_MAIN_NS
 import symbound as sb
 from symbound import limits
 from symbound.assignments.roster import Student, read_roster
-from symbound.checking.grading.keys import KeyRow, key_text, read_key
+from symbound.checking.grading.answer_key import KeyRow, key_text, read_key
 from symbound.errors import InputError, TooLargeError
-from symbound.model.files.rows import Uncomputed
+from symbound.model.files.cells import Uncomputed
 from symbound.model.files.tablefile import read_table
 from tests.model.workbooks import SHEET, edited, packed, parts_of, with_cells, workbook
 

@@ -9,13 +9,13 @@ import pytest
 import sympy as sp
 
 import symbound as sb
-from symbound.complexity.absolute import interval_of
-from symbound.complexity.planning import Mean, SignMean
+from symbound.complexity.absolute_mean import interval_of
+from symbound.complexity.mean_plans import Mean, SignMean
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Lemma, say
-from symbound.model import composing
+from symbound.model import composition
 from symbound.model.recognition import factors
-from symbound.model.sets.base import Maximiser, ParameterSet, point_of_largest, unless_zero
+from symbound.model.sets.parameter_set import Maximiser, ParameterSet, point_of_largest, unless_zero
 from symbound.numerics.effort import Guarantee
 from symbound.solving import planner
 
@@ -70,8 +70,8 @@ def cones(monkeypatch):
 
 @pytest.fixture
 def exponential(monkeypatch):
-    rows = {**composing.COSTS, "exponential": composing.NamedCost("exp(-y*f)", is_margin=True)}
-    for module in ("composing", "costs"):
+    rows = {**composition.COSTS, "exponential": composition.NamedCost("exp(-y*f)", is_margin=True)}
+    for module in ("composition", "costs"):
         monkeypatch.setattr(f"symbound.model.{module}.COSTS", rows)
     return "exponential"
 

@@ -10,20 +10,20 @@ import pytest
 import sympy as sp
 from flint import fmpq
 
-from symbound.checking.falsifying.arithmetic import Calculator, Undecided, Undefined
-from symbound.checking.grading.arithmetic import Point, Unsure, at_enough_precision
-from symbound.checking.grading.converting import of_node
-from symbound.language.meaning import Reader
+from symbound.checking.falsifying.calculator import Calculator, Undecided, Undefined
+from symbound.checking.grading.term_conversion import of_node
+from symbound.checking.grading.term_values import Point, Unsure, at_enough_precision
 from symbound.language.parser import parse_formula
+from symbound.language.to_sympy import Reader
 from symbound.model.spans import Span, span_of
 from symbound.numerics import arb_intervals
 from symbound.numerics.balls import ball
 from symbound.numerics.deadline import Deadline
-from symbound.numerics.evaluation import Evaluation
 from symbound.numerics.facts import Facts
 from symbound.numerics.floats import Approximation
 from symbound.numerics.fold import NoValue
 from symbound.numerics.functions import FUNCTIONS, Primitive
+from symbound.numerics.interval_evaluation import Evaluation
 from symbound.numerics.intervals import Bounds
 from tests.seeding import seeds
 

@@ -12,8 +12,8 @@ import z3
 import symbound as sb
 from symbound import limits
 from symbound.numerics.deadline import Deadline
-from symbound.numerics.solver import contradictory
-from symbound.shattering.solving import can_hold
+from symbound.numerics.z3_solver import contradictory
+from symbound.shattering.solver_labelings import can_hold
 
 pytestmark = pytest.mark.skipif(not hasattr(signal, "pthread_kill"), reason="it sends a POSIX signal")
 

@@ -10,7 +10,7 @@ import sympy as sp
 
 from symbound.numerics import intervals as iv
 from symbound.numerics.balls import nearest_float
-from symbound.numerics.evaluation import Evaluation
+from symbound.numerics.interval_evaluation import Evaluation
 from tests.numerics.reference import seeds
 
 a, b = sp.symbols("a b", real=True)

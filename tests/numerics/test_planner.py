@@ -7,7 +7,7 @@ import pytest
 import sympy as sp
 
 import symbound as sb
-from symbound.derivation.notation.pen import Pen
+from symbound.derivation.notation.formula_printer import Pen
 from tests.numerics import reference as ref
 from tests.properties.checks import number, put
 
@@ -23,7 +23,7 @@ def test_a_large_sample_is_exact_if_its_terms_are_small_multiples_of_one_number(
 
 
 def test_a_large_sample_with_many_digits_is_never_made_rational(monkeypatch):
-    monkeypatch.setattr("symbound.suprema.sums.SignedSums.column", None)
+    monkeypatch.setattr("symbound.suprema.signed_sums.SignedSums.column", None)
     points = np.random.default_rng(0).normal(size=5000)
     assert sb.empirical_rademacher(H("w*x", "w in [-1, 1]"), points, tol=1e-2).kind == "enclosure"
 

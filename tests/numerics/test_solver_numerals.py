@@ -5,7 +5,7 @@ import sympy as sp
 
 import symbound as sb
 from symbound.numerics.deadline import Deadline
-from symbound.numerics.solver import Query, contradictory
+from symbound.numerics.z3_solver import Query, contradictory
 
 A = sp.Symbol("a", real=True)
 

@@ -6,9 +6,9 @@ from hypothesis import given
 import symbound as sb
 from symbound.model.setting import Setting
 from symbound.numerics.deadline import Deadline
+from symbound.shattering.classifier_problem import classifier_of
 from symbound.shattering.halfspaces import by_arrangement, relaxation
-from symbound.shattering.solving import by_solver
-from symbound.shattering.subject import classifier_of
+from symbound.shattering.solver_labelings import by_solver
 from tests import classifier_oracle as oracle
 from tests.properties.checks import examples, lemmas
 from tests.shattering import cases

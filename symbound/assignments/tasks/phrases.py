@@ -5,12 +5,12 @@ from typing import Any
 
 import sympy as sp
 
-from symbound.assignments.facts import shown
+from symbound.assignments.problem_data import shown
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Prose, listed, say
-from symbound.model.arguments import decimal_if_exact as as_decimal
+from symbound.model.numeric_arguments import decimal_if_exact as as_decimal
 from symbound.model.setting import SIZE
-from symbound.questions.spellings import items
+from symbound.questions.inline_lists import items
 
 Keys = Mapping[str, Any]
 DELTA = sp.Symbol("delta")

@@ -6,17 +6,17 @@ from dataclasses import replace
 import sympy as sp
 
 from symbound import mentions
-from symbound.bounds.guarantees.case import Case
+from symbound.bounds.guarantees.bound_case import Case
 from symbound.bounds.guarantees.claims import GROWTH_FALLS, BoundedQuantity
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import say
 from symbound.errors import InputError, UnsupportedError
 from symbound.model.class_tree import Combination, FunctionClass
-from symbound.model.classes import HypothesisClass
 from symbound.model.domain import domain_of
-from symbound.model.generic import Subformulas
+from symbound.model.function_classes import HypothesisClass
 from symbound.model.setting import SIZE
-from symbound.suprema.rewriting import CLASS
+from symbound.model.subformulas import Subformulas
+from symbound.suprema.rewrites import CLASS
 
 
 def class_size(case: Case) -> sp.Expr | None:

@@ -8,19 +8,25 @@ import sympy as sp
 
 from symbound import mentions
 from symbound.bounds.concentration import THEOREMS as FOR_TEST_SETS
-from symbound.bounds.guarantees import counting, losses, pac_bayes, rademacher, sampled
+from symbound.bounds.guarantees import (
+    cost_properties,
+    counting_theorems,
+    monte_carlo_theorems,
+    pac_bayes,
+    rademacher,
+)
+from symbound.bounds.guarantees.applied_theorem import AppliedTheorem, Share
+from symbound.bounds.guarantees.bound_case import Case
 from symbound.bounds.guarantees.capacities import class_size
-from symbound.bounds.guarantees.case import Case
-from symbound.bounds.guarantees.report import AppliedTheorem, Share
 from symbound.bounds.guarantees.request import Request
-from symbound.bounds.guarantees.supplied import is_empirical
+from symbound.bounds.guarantees.supplied_complexity import is_empirical
 from symbound.bounds.guarantees.theorem import Theorem
 from symbound.derivation.result import Result
 from symbound.derivation.steps import Lemma
 from symbound.errors import InputError, argument, nearest
-from symbound.model.described import AbstractClass
+from symbound.model.abstract_classes import AbstractClass
 
-_FAMILIES = (rademacher, counting, pac_bayes, sampled)
+_FAMILIES = (rademacher, counting_theorems, pac_bayes, monte_carlo_theorems)
 THEOREMS: Mapping[str, Theorem] = MappingProxyType(
     {each.name: each for family in _FAMILIES for each in vars(family).values() if isinstance(each, Theorem)}
 )
@@ -104,12 +110,16 @@ def _default_theorem(case: Case) -> Theorem:
         is_numeric = all(value is not None and value.is_number for value in numbers)
         return pac_bayes.kl_form if is_numeric else pac_bayes.mcallester
     if case.prior is not None:
-        return counting.occam
+        return counting_theorems.occam
     is_bare = isinstance(case.described, AbstractClass) and request.complexity is None and not request.form
     if is_bare and class_size(case) is not None:
-        return counting.finite
+        return counting_theorems.finite
     if case.outputs and case.is_zero_one:
-        return counting.mohri if is_bare and case.hypotheses and not request.two_sided else rademacher.lecture
+        return (
+            counting_theorems.mohri
+            if is_bare and case.hypotheses and not request.two_sided
+            else rademacher.lecture
+        )
     if case.outputs or case.cost_range:
         return rademacher.expected if _default_form(case) == "expected" else rademacher.empirical
-    return rademacher.squared if losses.named_cost(case)._name == "squared" else rademacher.lipschitz
+    return rademacher.squared if cost_properties.named_cost(case)._name == "squared" else rademacher.lipschitz

@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 
 import sympy as sp
 
-from symbound.bounds.forms import put_values
-from symbound.bounds.guarantees.case import Case
-from symbound.bounds.guarantees.losses import CostRange, cost_range
+from symbound.bounds.guarantees.bound_case import Case
+from symbound.bounds.guarantees.cost_properties import CostRange, cost_range
+from symbound.bounds.notation_values import put_values
 from symbound.derivation import notation as nt
-from symbound.derivation import statistics as st
-from symbound.derivation.notation.arranging import factored, quoted
+from symbound.derivation.notation import probability_nodes as st
+from symbound.derivation.notation.textbook_form import factored, quoted
 from symbound.derivation.steps import Given, Prose, Step, say
-from symbound.model.arguments import decimal_if_exact
+from symbound.model.numeric_arguments import decimal_if_exact
 from symbound.model.setting import SIZE
 
 # Stands for the δ that is left to the theorem, until the report gives it a letter.

@@ -1,8 +1,8 @@
 """How large the expected cost can be, for every predictor of a class at once."""
 
 from symbound import limits
+from symbound.bounds.guarantees.bound_result import bound_result
 from symbound.bounds.guarantees.catalogue import apply_theorem
-from symbound.bounds.guarantees.reading import bound_result
 from symbound.bounds.guarantees.request import Request
 from symbound.derivation.result import Result
 from symbound.model.aliases import Formula, Formulas, HypothesisLike, Seed

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from symbound.bounds.guarantees.case import Case
+from symbound.bounds.guarantees.bound_case import Case
 from symbound.bounds.guarantees.claims import DELTA, Claim, bounded_costs
 from symbound.bounds.guarantees.theorem import PREMISES, theorem
 from symbound.derivation import notation as nt
-from symbound.derivation import statistics as st
+from symbound.derivation.notation import probability_nodes as st
 from symbound.derivation.steps import Lemma, say
 from symbound.errors import InputError, argument
 from symbound.model.setting import SIZE

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import sympy as sp
 
-from symbound.bounds.guarantees import losses
-from symbound.bounds.guarantees.case import Case
+from symbound.bounds.guarantees import cost_properties
+from symbound.bounds.guarantees.bound_case import Case
 from symbound.bounds.guarantees.claims import (
     BoundedQuantity,
     Claim,
@@ -15,8 +15,8 @@ from symbound.bounds.guarantees.claims import (
     letter_for,
     sides,
 )
-from symbound.bounds.guarantees.complexities import of_class, of_losses
-from symbound.bounds.guarantees.losses import CostRange, require_classifier
+from symbound.bounds.guarantees.complexity_term import of_class, of_losses
+from symbound.bounds.guarantees.cost_properties import CostRange, require_classifier
 from symbound.bounds.guarantees.request import FORMS
 from symbound.bounds.guarantees.theorem import BOUNDED, PREMISES, Theorem, theorem
 from symbound.derivation import notation as nt
@@ -68,8 +68,8 @@ def _standard(
     shared_event=_EMPIRICAL,
 )
 def lecture(case: Case, form: str) -> Claim:
-    checked, costs = require_classifier(case, lecture.name), losses.cost_range(case)
-    factor = 2 * losses.reduction(case).factor
+    checked, costs = require_classifier(case, lecture.name), cost_properties.cost_range(case)
+    factor = 2 * cost_properties.reduction(case).factor
     if factor == 1:
         lead = say("The 0-1 costs have half the complexity of the class, which cancels a factor 2.")
     else:
@@ -122,17 +122,17 @@ def margin(case: Case, form: str) -> Claim:
     default_cost="squared",
 )
 def squared(case: Case, form: str) -> Claim:
-    if losses.named_cost(case)._name != "squared":
+    if cost_properties.named_cost(case)._name != "squared":
         raise InputError(
             "squared-loss is for ",
             argument("cost", '"squared"'),
             '. For other costs use "lipschitz-regression".',
         )
-    error = losses.largest_error(case)
+    error = cost_properties.largest_error(case)
     letter, letters = letter_for(case, error, "D")
     bars = nt.Bars(nt.Terms(nt.Call(*sp.symbols("f x")), -sp.Symbol("y")))
     checked = (
-        *losses.checked_predictions(case),
+        *cost_properties.checked_predictions(case),
         say("on the declared support, {}", nt.Chain(bars, "≤", letter)),
     )
     width = sp.S.One if letter == 1 else nt.Power(letter, 2)
@@ -161,7 +161,7 @@ def squared(case: Case, form: str) -> Claim:
 )
 def lipschitz(case: Case, form: str) -> Claim:
     costs, width, letters = bounded_costs(case)
-    slope, more = letter_for(case, losses.cost_lipschitz_constant(case), "mu")
+    slope, more = letter_for(case, cost_properties.cost_lipschitz_constant(case), "mu")
     lead = say(
         "The cost has slope at most {} in the prediction, so by contraction the costs have at most {} times "
         "the complexity of the class.",

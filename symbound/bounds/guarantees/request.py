@@ -6,8 +6,8 @@ from typing import Any
 
 from symbound import limits
 from symbound.errors import InputError
-from symbound.model.arguments import check_flag
 from symbound.model.class_tree import FunctionClass
+from symbound.model.numeric_arguments import check_flag
 from symbound.numerics.deadline import Deadline
 from symbound.shattering.capacity import check_growth_form
 

@@ -7,36 +7,36 @@ from dataclasses import replace
 import sympy as sp
 
 from symbound import limits
-from symbound.bounds.algebra import as_notation
-from symbound.bounds.counts import least_integer, solve_for_count
-from symbound.bounds.guarantees.case import Case
+from symbound.bounds.guarantees.applied_theorem import AppliedTheorem
+from symbound.bounds.guarantees.bound_case import Case
+from symbound.bounds.guarantees.bound_steps import gap_proof
 from symbound.bounds.guarantees.catalogue import apply_theorem
 from symbound.bounds.guarantees.claims import GROWTH_FALLS, BoundedQuantity
-from symbound.bounds.guarantees.proving import gap_proof
-from symbound.bounds.guarantees.report import AppliedTheorem
 from symbound.bounds.guarantees.request import Request
 from symbound.bounds.inequality import Inequality, SignOracle
-from symbound.bounds.solving import no_closed_form
-from symbound.bounds.sufficient import enough_points
+from symbound.bounds.least_integer import least_integer, solve_for_count
+from symbound.bounds.notation_algebra import as_notation
+from symbound.bounds.solution_steps import no_closed_form
+from symbound.bounds.sufficient_size import enough_points
 from symbound.derivation import notation as nt
-from symbound.derivation import statistics as st
 from symbound.derivation.derivation import Derivation
-from symbound.derivation.notation.arranging import relation_mark
+from symbound.derivation.notation import probability_nodes as st
+from symbound.derivation.notation.textbook_form import relation_mark
 from symbound.derivation.result import Result, result_of
 from symbound.derivation.steps import Given, Proof, Prose, Step, say
 from symbound.errors import InputError, SymboundError, UnsupportedError
 from symbound.model.aliases import Formula, Formulas
-from symbound.model.arguments import decimal_if_exact
 from symbound.model.class_tree import FunctionClass
-from symbound.model.columns import with_ordered_columns
+from symbound.model.column_order import with_ordered_columns
 from symbound.model.costs import CostLike
 from symbound.model.distributions.distribution import DistributionLike
+from symbound.model.numeric_arguments import decimal_if_exact
+from symbound.model.problem_statement import source_words
 from symbound.model.sample import Sample, SampleLike
 from symbound.model.setting import SIZE
-from symbound.model.statement import source_words
 from symbound.numerics.facts import Facts
-from symbound.numerics.leading import leading
-from symbound.suprema.rewriting import CLASS
+from symbound.numerics.leading_term import leading
+from symbound.suprema.rewrites import CLASS
 
 
 def sample_size(

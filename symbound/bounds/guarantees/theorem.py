@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Literal, TypedDict, Unpack
 
-from symbound.bounds.guarantees.case import Case
+from symbound.bounds.guarantees.bound_case import Case
 from symbound.bounds.guarantees.claims import Claim
 from symbound.derivation.steps import Lemma
 from symbound.errors import InputError, argument

@@ -10,15 +10,15 @@ from typing import Any
 import sympy as sp
 
 from symbound import limits
-from symbound.checking.falsifying.grammar import is_point_name
+from symbound.checking.falsifying.claim_syntax import is_point_name
 from symbound.errors import InputError, TooLargeError, UnsupportedError
+from symbound.language.from_sympy import as_text
 from symbound.language.parser import parse_formula
 from symbound.language.syntax import CONDITIONS
 from symbound.language.tokens import tokenize
-from symbound.language.writing import as_text
 from symbound.model.class_tree import FunctionClass
-from symbound.model.classes import AllFunctions, FiniteClass, HypothesisClass, KernelClass
 from symbound.model.constants import Constants
+from symbound.model.function_classes import AllFunctions, FiniteClass, HypothesisClass, KernelClass
 from symbound.model.sample import Sample
 from symbound.questions.problems import CLASS_KEYS, SAMPLE_KEYS, check_keys, class_of, sample_of
 

@@ -6,17 +6,23 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from symbound.checking.falsifying.bindings import Bindings
-from symbound.checking.falsifying.grammar import check_number, conjuncts, is_point_name, parse_premises
-from symbound.checking.falsifying.premises import Comparison, Inclusion, Pointwise, Premise, read_premise
+from symbound.checking.falsifying.claim_premises import (
+    Comparison,
+    Inclusion,
+    Pointwise,
+    Premise,
+    read_premise,
+)
+from symbound.checking.falsifying.claim_syntax import check_number, conjuncts, is_point_name, parse_premises
+from symbound.checking.falsifying.class_expressions import OPERATIONS, ClassVariable, class_names, free_names
 from symbound.checking.falsifying.quantities import OF_CLASSES, Quantities
 from symbound.checking.falsifying.space import Space, space_of
-from symbound.checking.falsifying.terms import OPERATIONS, ClassVariable, class_names, free_names
 from symbound.errors import InputError, argument
-from symbound.language.meaning import RESERVED
 from symbound.language.parser import parse_formula
 from symbound.language.syntax import Node
+from symbound.language.to_sympy import RESERVED
 from symbound.model.class_tree import Union
-from symbound.model.columns import with_ordered_columns
+from symbound.model.column_order import with_ordered_columns
 from symbound.model.constants import radii_in
 
 

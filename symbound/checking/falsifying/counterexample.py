@@ -5,19 +5,19 @@ from typing import Any
 
 import sympy as sp
 
-from symbound.checking.falsifying.arithmetic import INFINITIES, Calculator
-from symbound.checking.falsifying.judging import failing_link
+from symbound.checking.falsifying.calculator import INFINITIES, Calculator
+from symbound.checking.falsifying.claim_statement import case_givens, claim_givens
 from symbound.checking.falsifying.quantities import Quantity
-from symbound.checking.falsifying.statement import case_givens, claim_givens
+from symbound.checking.falsifying.quantity_steps import quantity_steps, with_value
+from symbound.checking.falsifying.refutation import failing_link
 from symbound.checking.falsifying.trial import Trial
-from symbound.checking.falsifying.working import quantity_steps, with_value
 from symbound.derivation import notation as nt
 from symbound.derivation.derivation import Derivation
-from symbound.derivation.notation.arranging import relation_mark
+from symbound.derivation.notation.textbook_form import relation_mark
 from symbound.derivation.result import Result, result_of
 from symbound.derivation.steps import EVALUATION, Proof, Prose, Step, say
 from symbound.language.syntax import Node
-from symbound.model.written import written
+from symbound.model.typed_notation import written
 from symbound.numerics.deadline import Deadline
 
 _ORDERS = {0: "The two sides are equal", 1: "The left side is the larger", -1: "The right side is the larger"}

@@ -6,18 +6,18 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from symbound import limits
-from symbound.checking.falsifying.bench import SearchState
 from symbound.checking.falsifying.bindings import Bindings
 from symbound.checking.falsifying.claim import Claim
+from symbound.checking.falsifying.claim_statement import claim_givens, search_given
 from symbound.checking.falsifying.counterexample import counterexample
-from symbound.checking.falsifying.report import Falsification
-from symbound.checking.falsifying.search import Search
-from symbound.checking.falsifying.statement import claim_givens, search_given
+from symbound.checking.falsifying.counterexample_search import Search
+from symbound.checking.falsifying.falsification import Falsification
+from symbound.checking.falsifying.search_state import SearchState
 from symbound.checking.printed import counted
 from symbound.derivation.derivation import Derivation
 from symbound.derivation.steps import Given, say
 from symbound.errors import InputError, UnsupportedError
-from symbound.language.writing import as_text
+from symbound.language.from_sympy import as_text
 from symbound.model.aliases import Formula, Formulas, Seed
 from symbound.model.class_tree import FunctionClass
 from symbound.model.sample import SampleLike

@@ -6,19 +6,25 @@ from types import MappingProxyType
 
 import sympy as sp
 
-from symbound.checking.falsifying.grammar import is_point_name, with_holes
-from symbound.checking.falsifying.terms import OPERATIONS, SingleFunction, has_hull, read_term, written_set
+from symbound.checking.falsifying.claim_syntax import is_point_name, with_holes
+from symbound.checking.falsifying.class_expressions import (
+    OPERATIONS,
+    SingleFunction,
+    has_hull,
+    read_term,
+    written_set,
+)
 from symbound.derivation import notation as nt
-from symbound.derivation import statistics as st
 from symbound.derivation.indices import INPUT, LABEL, POINT
+from symbound.derivation.notation import probability_nodes as st
 from symbound.errors import argument
-from symbound.language.meaning import Reader
 from symbound.language.syntax import Node
+from symbound.language.to_sympy import Reader
 from symbound.model.class_tree import FunctionClass, hole
 from symbound.model.declaration import coordinate_of
 from symbound.model.setting import SIZE
-from symbound.model.written import written
-from symbound.suprema.rewriting import FUNCTION
+from symbound.model.typed_notation import written
+from symbound.suprema.rewrites import FUNCTION
 
 CONVENTIONS = MappingProxyType({"R": "standard", "Rabs": "absolute", "Rbm": "bartlett-mendelson"})
 OF_CLASSES = (*CONVENTIONS, "size", "VC", "maxnorm")

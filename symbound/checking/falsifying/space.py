@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from symbound import limits
 from symbound.checking.falsifying.bindings import Bindings
-from symbound.checking.falsifying.grammar import is_point_name
+from symbound.checking.falsifying.claim_syntax import is_point_name
 from symbound.errors import InputError
 from symbound.language.syntax import Node
 from symbound.model.class_tree import FunctionClass
-from symbound.model.classes import FiniteClass, HypothesisClass, KernelClass
 from symbound.model.declaration import coordinate_of, in_vector_position
 from symbound.model.dimensions import dimension_asked_by
+from symbound.model.function_classes import FiniteClass, HypothesisClass, KernelClass
 
 
 @dataclass(frozen=True)

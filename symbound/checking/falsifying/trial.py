@@ -9,28 +9,33 @@ from itertools import product
 import sympy as sp
 
 from symbound import limits
-from symbound.checking.falsifying import listed
-from symbound.checking.falsifying.arithmetic import EXACT, INFINITIES, Calculator, Unanswered, Undefined
-from symbound.checking.falsifying.bench import Case, SearchState, point_scope
-from symbound.checking.falsifying.declared import ClassBuilder, NotDeclarable, is_classifier, with_constants
-from symbound.checking.falsifying.listed import Rows
-from symbound.checking.falsifying.quantities import CONVENTIONS, Quantity
-from symbound.checking.falsifying.terms import (
+from symbound.checking.falsifying import listed_quantities
+from symbound.checking.falsifying.bound_classes import (
+    ClassBuilder,
+    NotDeclarable,
+    is_classifier,
+    with_constants,
+)
+from symbound.checking.falsifying.calculator import EXACT, INFINITIES, Calculator, Unanswered, Undefined
+from symbound.checking.falsifying.class_expressions import (
     ClassVariable,
     Mapped,
     SingleFunction,
     class_names,
     variable_name,
 )
-from symbound.complexity.empirical import empirical_rademacher
+from symbound.checking.falsifying.listed_quantities import Rows
+from symbound.checking.falsifying.quantities import CONVENTIONS, Quantity
+from symbound.checking.falsifying.search_state import Case, SearchState, point_scope
+from symbound.complexity.empirical_complexity import empirical_rademacher
 from symbound.derivation.result import Result
 from symbound.errors import InputError
-from symbound.language.meaning import Value, Vector
 from symbound.language.syntax import Node
+from symbound.language.to_sympy import Value, Vector
 from symbound.model.class_tree import FunctionClass, hole
-from symbound.model.classes import FiniteClass
+from symbound.model.function_classes import FiniteClass
 from symbound.model.sample import Sample
-from symbound.numerics.evaluation import constant_bounds
+from symbound.numerics.interval_evaluation import constant_bounds
 from symbound.numerics.intervals import Bounds
 from symbound.shattering.labelings import labelings
 from symbound.shattering.vc import vc_dimension
@@ -203,12 +208,12 @@ class Trial:
         rows, function = self.rows(quantity.term), quantity.function
         cells = [value for row in rows for value in row]
         if function in CONVENTIONS:
-            value = listed.complexity(rows, convention_named(CONVENTIONS[function]))
+            value = listed_quantities.complexity(rows, convention_named(CONVENTIONS[function]))
         elif function in ("size", "VC"):
-            rows = listed.distinct(rows)
-            value = sp.Integer(len(rows if function == "size" else listed.shattered(rows)))
+            rows = listed_quantities.distinct(rows)
+            value = sp.Integer(len(rows if function == "size" else listed_quantities.shattered(rows)))
         elif function == "maxnorm":
-            value = EXACT.largest([listed.norm(row, quantity.order) for row in rows])
+            value = EXACT.largest([listed_quantities.norm(row, quantity.order) for row in rows])
         elif function in ("max", "min"):
             side = 1 if function == "max" else -1
             value = side * EXACT.largest([side * cell for cell in dict.fromkeys(cells)])

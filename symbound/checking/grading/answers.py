@@ -10,10 +10,10 @@ import sympy as sp
 from flint import fmpq
 
 from symbound import limits
-from symbound.checking.grading.assumptions import Assumptions
-from symbound.checking.grading.converting import of_node, of_sympy
-from symbound.checking.grading.readings import normalise_numbers
-from symbound.checking.grading.terms import apply, build, name, number, over
+from symbound.checking.grading.answer_assumptions import Assumptions
+from symbound.checking.grading.inert_terms import apply, build, name, number, over
+from symbound.checking.grading.number_spellings import normalise_numbers
+from symbound.checking.grading.term_conversion import of_node, of_sympy
 from symbound.errors import AmbiguousError, InputError
 from symbound.language.answer_parser import parse_answer
 from symbound.language.numbers import from_python

@@ -7,18 +7,18 @@ from pathlib import Path
 from typing import Any, overload
 
 from symbound import limits
-from symbound.checking.grading.columns import sign_position
-from symbound.checking.grading.examining import grade_class
-from symbound.checking.grading.keys import KeyRow, read_key
+from symbound.checking.grading.answer_key import KeyRow, read_key
+from symbound.checking.grading.class_report import ClassGrade
+from symbound.checking.grading.grade_class import grade_class
+from symbound.checking.grading.grade_report import Grade
+from symbound.checking.grading.grade_table import grade_table
+from symbound.checking.grading.graded_problem import problem_of
+from symbound.checking.grading.grading_options import TOLERANCE, GradingOptions
 from symbound.checking.grading.marker import Marker
-from symbound.checking.grading.marks import ClassGrade
-from symbound.checking.grading.problem import problem_of
-from symbound.checking.grading.reports import Grade
-from symbound.checking.grading.rows import grade_table
-from symbound.checking.grading.rules import TOLERANCE, GradingOptions
-from symbound.checking.grading.sheets import Sheet, loose_title, read_sheet
+from symbound.checking.grading.spreadsheets import Sheet, loose_title, read_sheet
 from symbound.checking.grading.submissions import STUDENT_TITLES
-from symbound.checking.grading.tables import TableGrade
+from symbound.checking.grading.table_columns import sign_position
+from symbound.checking.grading.table_report import TableGrade
 from symbound.derivation.decoding import decoded
 from symbound.derivation.files import read_text
 from symbound.derivation.result import Result

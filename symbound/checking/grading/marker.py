@@ -5,17 +5,17 @@ from contextlib import suppress
 from flint import fmpq
 
 from symbound.checking.grading.answers import Answer, read_answer, text_of
-from symbound.checking.grading.arithmetic import OutOfTime
-from symbound.checking.grading.comparing import AGREEING, Comparer, Comparison, Target
-from symbound.checking.grading.converting import of_sympy
-from symbound.checking.grading.diagnosing import Diagnosis
+from symbound.checking.grading.diagnosis import Diagnosis
+from symbound.checking.grading.equivalence import AGREEING, Comparer, Comparison, Target
+from symbound.checking.grading.feedback import at_point, right_answer, stated
+from symbound.checking.grading.grade_report import Grade, Verdict, cause_of, excerpt
+from symbound.checking.grading.graded_problem import Problem
+from symbound.checking.grading.grading_options import GradingOptions
+from symbound.checking.grading.inert_terms import apply, number
+from symbound.checking.grading.number_spellings import second_readings
 from symbound.checking.grading.other_bounds import OtherBounds
-from symbound.checking.grading.problem import Problem
-from symbound.checking.grading.readings import second_readings
-from symbound.checking.grading.reports import Grade, Verdict, cause_of, excerpt
-from symbound.checking.grading.rules import GradingOptions
-from symbound.checking.grading.terms import apply, number
-from symbound.checking.grading.wording import at_point, right_answer, stated
+from symbound.checking.grading.term_conversion import of_sympy
+from symbound.checking.grading.term_values import OutOfTime
 from symbound.derivation.steps import Prose, say
 from symbound.errors import InputError, SymboundError, UnsupportedError
 from symbound.language.syntax import Node

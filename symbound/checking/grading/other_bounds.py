@@ -6,13 +6,13 @@ from typing import Any
 
 from symbound.bounds import concentration
 from symbound.bounds.guarantees.catalogue import THEOREMS
-from symbound.checking.grading.arithmetic import OutOfTime
-from symbound.checking.grading.comparing import AGREEING, Comparer, Target
-from symbound.checking.grading.converting import of_sympy
-from symbound.checking.grading.problem import BY_A_THEOREM, Problem, target_of
-from symbound.checking.grading.reports import Verdict
-from symbound.checking.grading.terms import build, number
-from symbound.checking.grading.wording import at_point
+from symbound.checking.grading.equivalence import AGREEING, Comparer, Target
+from symbound.checking.grading.feedback import at_point
+from symbound.checking.grading.grade_report import Verdict
+from symbound.checking.grading.graded_problem import BY_A_THEOREM, Problem, target_of
+from symbound.checking.grading.inert_terms import build, number
+from symbound.checking.grading.term_conversion import of_sympy
+from symbound.checking.grading.term_values import OutOfTime
 from symbound.derivation.result import Result
 from symbound.derivation.steps import Prose, say
 from symbound.errors import SymboundError

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 
-from symbound.checking.grading.keys import KeyRow
-from symbound.checking.grading.sheets import is_no_student
+from symbound.checking.grading.answer_key import KeyRow
+from symbound.checking.grading.spreadsheets import is_no_student
 from symbound.checking.grading.submissions import loose_student
 from symbound.errors import InputError
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 from flint import fmpq
 
-from symbound.checking.grading.arithmetic import Point, at_enough_precision
-from symbound.checking.grading.comparing import Target
-from symbound.checking.grading.converting import of_sympy, of_text
-from symbound.checking.grading.problem import BY_A_THEOREM, Problem, target_of
-from symbound.checking.grading.terms import apply, minus, name, number, over, root
-from symbound.complexity.chains.names import chain_called, is_chain
+from symbound.checking.grading.equivalence import Target
+from symbound.checking.grading.graded_problem import BY_A_THEOREM, Problem, target_of
+from symbound.checking.grading.inert_terms import apply, minus, name, number, over, root
+from symbound.checking.grading.term_conversion import of_sympy, of_text
+from symbound.checking.grading.term_values import Point, at_enough_precision
+from symbound.complexity.chains.chain_names import chain_called, is_chain
 from symbound.derivation.result import Result
 from symbound.errors import UnsupportedError
 from symbound.language.syntax import Node

@@ -5,16 +5,16 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from symbound.checking.grading.keys import KeyRow
-from symbound.checking.grading.reports import excerpt
-from symbound.checking.grading.roles import (
+from symbound.checking.grading.answer_key import KeyRow
+from symbound.checking.grading.column_roles import (
     answer_columns,
     check_no_scores,
     holds_no_answers,
     without_role,
 )
-from symbound.checking.grading.sheets import Sheet, gives_units, is_no_student, number_in
-from symbound.model.files.rows import Row
+from symbound.checking.grading.grade_report import excerpt
+from symbound.checking.grading.spreadsheets import Sheet, gives_units, is_no_student, number_in
+from symbound.model.files.cells import Row
 
 STUDENT_TITLES = (
     "student", "student id", "studentid", "student number", "id", "id number", "username", "user", "login",

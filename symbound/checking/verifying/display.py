@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from symbound.checking.verifying.steps.judging import UNFORESEEN, Verdict
+from symbound.checking.verifying.steps.verdicts import UNFORESEEN, Verdict
 from symbound.derivation.result import Result
 
 _DISPLAYED = ("value", "decimal", "lower", "upper", "confidence", "text")

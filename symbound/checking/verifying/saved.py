@@ -7,10 +7,10 @@ from dataclasses import replace
 
 from symbound import limits
 from symbound.checking.verifying import display
-from symbound.checking.verifying.examining import entry, examine
-from symbound.checking.verifying.report import Verification
-from symbound.derivation.pasted import saved_json
+from symbound.checking.verifying.all_checks import entry, examine
+from symbound.checking.verifying.verification_report import Verification
 from symbound.derivation.result import Result
+from symbound.derivation.saved_text import saved_json
 from symbound.errors import SymboundError
 from symbound.numerics.deadline import Deadline
 

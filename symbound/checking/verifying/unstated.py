@@ -1,13 +1,13 @@
 """The verdict on a result whose theorem has no second statement to be compared with."""
 
-from symbound.checking.verifying.steps import theorems
-from symbound.checking.verifying.steps.judging import Verdict
+from symbound.checking.verifying.steps import theorem_check
+from symbound.checking.verifying.steps.verdicts import Verdict
 from symbound.derivation.result import Result
 
 
 def verdict(result: Result) -> Verdict | None:
     """Return None if every theorem used has a second statement, and otherwise a verdict that never passes."""
-    if all(theorems.is_stated(step.lemma.name) for step in theorems.applied_in(result)):
+    if all(theorem_check.is_stated(step.lemma.name) for step in theorem_check.applied_in(result)):
         return None
     name = str(result.theorem)
     # The only use of the code under check. Without it, a made-up name would excuse any bound.

@@ -10,9 +10,9 @@ from typing import cast
 import numpy as np
 
 from symbound import limits
+from symbound.checking.verifying.all_checks import examine
 from symbound.checking.verifying.evaluation.scope import OutOfTime
-from symbound.checking.verifying.examining import examine
-from symbound.checking.verifying.report import Verification
+from symbound.checking.verifying.verification_report import Verification
 from symbound.derivation.result import Result
 from symbound.errors import InputError, TooLargeError
 from symbound.model.aliases import Seed

@@ -7,18 +7,18 @@ from collections.abc import Iterator, Sequence
 
 import sympy as sp
 
-from symbound.complexity.binary import MONOTONICITY
 from symbound.complexity.chains.route import Part, Route, bound_through, conclude
+from symbound.complexity.labeling_means import MONOTONICITY
 from symbound.derivation import notation as nt
-from symbound.derivation import statistics as st
 from symbound.derivation.indices import POINT
-from symbound.derivation.letters import AuxiliarySymbol
+from symbound.derivation.name_clashes import AuxiliarySymbol
+from symbound.derivation.notation import probability_nodes as st
 from symbound.derivation.steps import Equation, Lemma, Proof, say
 from symbound.model.class_tree import Hull, Sum
 from symbound.model.lipschitz import lipschitz_constant
 from symbound.model.spans import Span
-from symbound.suprema.algebra import BY_PARTS, MINKOWSKI_SUM, SCALING
-from symbound.suprema.losses import ZERO_ONE_LOSS_CLASS
+from symbound.suprema.class_reduction import BY_PARTS, MINKOWSKI_SUM, SCALING
+from symbound.suprema.loss_classes import ZERO_ONE_LOSS_CLASS
 
 TRANSLATION = Lemma(
     "translation",

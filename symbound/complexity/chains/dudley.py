@@ -5,17 +5,17 @@ from collections.abc import Iterator
 import sympy as sp
 
 from symbound import limits
-from symbound.complexity.chains.linear import LinearForm
-from symbound.complexity.chains.norms import JENSEN
+from symbound.complexity.chains.linear_form import LinearForm
+from symbound.complexity.chains.norm_balls import JENSEN
 from symbound.complexity.chains.route import Part, Route, conclude
 from symbound.derivation import notation as nt
-from symbound.derivation import statistics as st
+from symbound.derivation.notation import probability_nodes as st
 from symbound.derivation.steps import EVALUATION, Equation, Lemma, Proof, say
-from symbound.model.generic import Subformulas
 from symbound.model.lipschitz import slope_bound
 from symbound.model.norms import Coordinates, norm_of
 from symbound.model.spans import Span, scaled
-from symbound.numerics.ranking import smallest
+from symbound.model.subformulas import Subformulas
+from symbound.numerics.tightest import smallest
 
 DUDLEY = Lemma(
     "dudley",

@@ -8,8 +8,8 @@ import sympy as sp
 
 from symbound.complexity.chains.route import ChainSearch, conclude
 from symbound.derivation import notation as nt
-from symbound.derivation import statistics as st
 from symbound.derivation.indices import COORDINATE, INPUT, POINT
+from symbound.derivation.notation import probability_nodes as st
 from symbound.derivation.steps import EVALUATION, Equation, Lemma, Proof, Prose, say
 from symbound.model.domain import square_of
 from symbound.model.norms import Coordinates, norm_of

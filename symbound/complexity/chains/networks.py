@@ -7,14 +7,14 @@ import sympy as sp
 
 from symbound.complexity.chains.calculus import CONTRACTION, by_range
 from symbound.complexity.chains.features import Features
-from symbound.complexity.chains.norms import JENSEN, ball_routes
+from symbound.complexity.chains.norm_balls import JENSEN, ball_routes
 from symbound.complexity.chains.route import ChainSearch, Part, Route, Rule
 from symbound.derivation import notation as nt
-from symbound.derivation import statistics as st
 from symbound.derivation.indices import COORDINATE
-from symbound.derivation.letters import AuxiliarySymbol
+from symbound.derivation.name_clashes import AuxiliarySymbol
+from symbound.derivation.notation import probability_nodes as st
 from symbound.derivation.steps import Given, Lemma, Proof, Prose, say
-from symbound.model.described import ReluNetwork
+from symbound.model.abstract_classes import ReluNetwork
 from symbound.model.norms import NormBall
 from symbound.model.spans import Span, scaled
 

@@ -10,12 +10,12 @@ import sympy as sp
 
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import POINT, SIGMA
-from symbound.derivation.notation.arranging import textbook
+from symbound.derivation.notation.textbook_form import textbook
 from symbound.derivation.steps import Details, Equation, Lemma, Proof, Prose, Step, renamed, say
 from symbound.model.setting import SIZE
 from symbound.model.spans import Span, largest
 from symbound.numerics.facts import Facts
-from symbound.numerics.ranking import is_tighter, typical
+from symbound.numerics.tightest import is_tighter, typical
 from symbound.solving.context import Context
 
 COMBINING = Lemma(

@@ -6,9 +6,9 @@ import sympy as sp
 from flint import fmpz_poly
 
 from symbound import limits
-from symbound.complexity.absolute import WALK_ABS, by_central_limit, walk_mean
-from symbound.complexity.expected.forms import AbsoluteMean, sum_of_walk_means
-from symbound.complexity.planning import Mean
+from symbound.complexity.absolute_mean import WALK_ABS, by_central_limit, walk_mean
+from symbound.complexity.expected.mean_formulas import AbsoluteMean, sum_of_walk_means
+from symbound.complexity.mean_plans import Mean
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import POINT, SIGMA
 from symbound.derivation.steps import EVALUATION, Lemma, Table, say
@@ -16,7 +16,7 @@ from symbound.language.numbers import substitute
 from symbound.model.distributions.joint import BayesianNetwork, Outcomes, add_outcome
 from symbound.model.setting import SIZE
 from symbound.numerics.effort import Guarantee
-from symbound.numerics.scaling import as_integers
+from symbound.numerics.integer_scaling import as_integers
 from symbound.solving.context import Context
 from symbound.solving.planner import method
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from symbound import limits
-from symbound.complexity.expected.problem import ExpectedRademacher
+from symbound.complexity.expected.expected_problem import ExpectedRademacher
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Given, Proof, Prose
 from symbound.model.spans import Span

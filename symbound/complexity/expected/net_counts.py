@@ -11,20 +11,20 @@ import sympy as sp
 from flint import fmpz_mpoly_ctx
 
 from symbound import limits
-from symbound.complexity.expected.forms import readable
-from symbound.complexity.expected.problem import ExpectedRademacher, Solution
+from symbound.complexity.expected.expected_problem import ExpectedRademacher, Solution
+from symbound.complexity.expected.mean_formulas import readable
 from symbound.derivation import notation as nt
-from symbound.derivation import statistics as st
 from symbound.derivation.indices import POINT, SIGMA
+from symbound.derivation.notation import probability_nodes as st
 from symbound.derivation.steps import EVALUATION, Given, Lemma, Proof, say
 from symbound.errors import UnsupportedError
 from symbound.model.setting import SIZE
 from symbound.numerics.effort import Guarantee
+from symbound.numerics.integer_scaling import as_integer_rows
 from symbound.numerics.intervals import Floats
-from symbound.numerics.scaling import as_integer_rows
 from symbound.solving.planner import method
 from symbound.suprema.objective import Objective
-from symbound.suprema.rewriting import CLASS, FUNCTION, over_class
+from symbound.suprema.rewrites import CLASS, FUNCTION, over_class
 
 NET_COUNTS = Lemma(
     "net-counts",

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 import sympy as sp
 
 from symbound import limits, mentions
-from symbound.complexity.absolute import WALK_ABS, by_central_limit, walk_mean
-from symbound.complexity.binary import HELD_WALK, WALK_MAX, best_run_cost, threshold_mean
-from symbound.complexity.expected.forms import conclude, sum_of_walk_means, written_mean
-from symbound.complexity.expected.line import on_the_line
-from symbound.complexity.expected.problem import ExpectedRademacher, Solution
-from symbound.complexity.planning import Mean
+from symbound.complexity.absolute_mean import WALK_ABS, by_central_limit, walk_mean
+from symbound.complexity.expected.expected_problem import ExpectedRademacher, Solution
+from symbound.complexity.expected.line_classes import on_the_line
+from symbound.complexity.expected.mean_formulas import conclude, sum_of_walk_means, written_mean
+from symbound.complexity.labeling_means import HELD_WALK, WALK_MAX, best_run_cost, threshold_mean
+from symbound.complexity.mean_plans import Mean
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import POINT, SIGMA
-from symbound.derivation.letters import AuxiliarySymbol
+from symbound.derivation.name_clashes import AuxiliarySymbol
 from symbound.derivation.steps import EVALUATION, Equation, Given, Lemma, Proof, Prose, listed, say
 from symbound.errors import TooLargeError, UnsupportedError
 from symbound.model.distributions.joint import BayesianNetwork
@@ -21,7 +21,7 @@ from symbound.model.setting import SIZE
 from symbound.model.spans import span_of
 from symbound.numerics import walks
 from symbound.numerics.effort import Guarantee
-from symbound.shattering.families import LineFamily
+from symbound.shattering.line_family import LineFamily
 from symbound.solving.context import Context
 from symbound.solving.planner import method
 

@@ -24,16 +24,16 @@ from symbound.derivation import notation as nt
 from symbound.derivation.indices import OTHER_POINT, POINT, SIGMA
 from symbound.derivation.steps import say
 from symbound.errors import InputError, TooLargeError
-from symbound.model.classes import KernelClass
 from symbound.model.distributions.samples import (
     draw_columns,
     probabilities,
 )
-from symbound.model.sets.kernel import NOT_A_KERNEL
+from symbound.model.function_classes import KernelClass
+from symbound.model.sets.kernel_ball import NOT_A_KERNEL
 from symbound.model.spans import Span
 from symbound.numerics import intervals as iv
 from symbound.numerics.effort import Guarantee
-from symbound.numerics.evaluation import Evaluation, constant_bounds
+from symbound.numerics.interval_evaluation import Evaluation, constant_bounds
 from symbound.numerics.intervals import Bounds
 from symbound.numerics.walks import best_with_changes
 from symbound.solving.planner import method

@@ -5,29 +5,29 @@ from dataclasses import replace
 
 import sympy as sp
 
-from symbound.complexity.absolute import mean_slope
-from symbound.complexity.averaging import add_means, terms_of
-from symbound.complexity.empirical import DEFINITION
-from symbound.complexity.expected.escapes import unbounded_direction
-from symbound.complexity.expected.forms import AbsoluteMean, conclude, written_mean
-from symbound.complexity.expected.largest import max_norm_mean
-from symbound.complexity.expected.problem import SAMPLE, ExpectedRademacher, Solution
-from symbound.complexity.expected.vectors import ball_mean, euclidean_mean
-from symbound.complexity.planning import Mean, Term
+from symbound.complexity.absolute_mean import mean_slope
+from symbound.complexity.empirical_complexity import DEFINITION
+from symbound.complexity.expected.euclidean_norm import ball_mean, euclidean_mean
+from symbound.complexity.expected.expected_problem import SAMPLE, ExpectedRademacher, Solution
+from symbound.complexity.expected.max_norm import max_norm_mean
+from symbound.complexity.expected.mean_formulas import AbsoluteMean, conclude, written_mean
+from symbound.complexity.expected.unbounded_directions import unbounded_direction
+from symbound.complexity.mean_plans import Mean, Term
+from symbound.complexity.term_means import add_means, terms_of
 from symbound.complexity.unbounded import UNBOUNDED_DIRECTION
 from symbound.derivation import notation as nt
-from symbound.derivation import statistics as st
 from symbound.derivation.indices import LABEL, POINT, SIGMA
-from symbound.derivation.notation.arranging import factored
+from symbound.derivation.notation import probability_nodes as st
+from symbound.derivation.notation.textbook_form import factored
 from symbound.derivation.steps import EVALUATION, Proof, say
 from symbound.model.sets.ball import Ball
 from symbound.model.setting import SIZE
 from symbound.numerics.effort import Guarantee
 from symbound.solving.context import Context
 from symbound.solving.planner import attempt, method
-from symbound.suprema.block import SupportScore
 from symbound.suprema.objective import Objective
 from symbound.suprema.scores import FixedScore, FormulaScore, Score
+from symbound.suprema.support_score import SupportScore
 
 
 def is_linear(score: Score) -> bool:

@@ -6,11 +6,11 @@ import sympy as sp
 
 from symbound import limits
 from symbound.complexity.expected.discrete import law_of
-from symbound.complexity.expected.forms import readable
-from symbound.complexity.expected.line import on_the_line
-from symbound.complexity.expected.problem import ExpectedRademacher, Solution
+from symbound.complexity.expected.expected_problem import ExpectedRademacher, Solution
+from symbound.complexity.expected.line_classes import on_the_line
+from symbound.complexity.expected.mean_formulas import readable
 from symbound.derivation import notation as nt
-from symbound.derivation import statistics as st
+from symbound.derivation.notation import probability_nodes as st
 from symbound.derivation.steps import EVALUATION, Equation, Lemma, say
 from symbound.model.setting import SIZE
 from symbound.numerics.effort import Guarantee

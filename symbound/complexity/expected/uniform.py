@@ -5,12 +5,12 @@ import math
 import sympy as sp
 
 from symbound import limits
-from symbound.complexity.absolute import by_central_limit
-from symbound.complexity.expected.forms import AbsoluteMean, as_line, mean_over_signs, sum_from_zero
-from symbound.complexity.planning import Mean
+from symbound.complexity.absolute_mean import by_central_limit
+from symbound.complexity.expected.mean_formulas import AbsoluteMean, as_line, mean_over_signs, sum_from_zero
+from symbound.complexity.mean_plans import Mean
 from symbound.derivation import notation as nt
-from symbound.derivation import statistics as st
 from symbound.derivation.indices import POINT, SIGMA
+from symbound.derivation.notation import probability_nodes as st
 from symbound.derivation.steps import Equation, Lemma, Prose, say
 from symbound.model.distributions.laws import Uniform
 from symbound.model.setting import SIZE

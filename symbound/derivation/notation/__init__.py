@@ -3,7 +3,7 @@
 Each node defines its layout and, where it has one, its plain sympy value.
 """
 
-from symbound.derivation.notation.arithmetic import (
+from symbound.derivation.notation.arithmetic_nodes import (
     Bars,
     Binomial,
     Binomials,
@@ -20,7 +20,8 @@ from symbound.derivation.notation.arithmetic import (
     product,
     terms,
 )
-from symbound.derivation.notation.base import (
+from symbound.derivation.notation.base_pen import ATOM, PRODUCT, RELATION, SUM
+from symbound.derivation.notation.basic_nodes import (
     Decimal,
     Mark,
     Notation,
@@ -32,9 +33,17 @@ from symbound.derivation.notation.base import (
     plain,
     within,
 )
-from symbound.derivation.notation.base_pen import ATOM, PRODUCT, RELATION, SUM
-from symbound.derivation.notation.complexity import Complexity, Growth, MaxOf, Mean, Peak, Restriction, Sup
-from symbound.derivation.notation.lists import (
+from symbound.derivation.notation.complexity_nodes import (
+    Complexity,
+    Growth,
+    MaxOf,
+    Mean,
+    Peak,
+    Restriction,
+    Sup,
+)
+from symbound.derivation.notation.formula_printer import Pen
+from symbound.derivation.notation.list_nodes import (
     Braces,
     Call,
     Cases,
@@ -49,7 +58,6 @@ from symbound.derivation.notation.lists import (
     joined,
     row,
 )
-from symbound.derivation.notation.pen import Pen
 
 # A node prints through `Pen`, and `Pen` builds nodes, so the two are joined here, above both.
 Notation.pen_class = Pen

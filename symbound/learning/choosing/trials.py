@@ -12,8 +12,8 @@ from symbound.errors import UnsupportedError, argument
 from symbound.learning.choosing.folds import Folds
 from symbound.learning.fitting.enclosures import average
 from symbound.learning.fitting.fit import Fit
-from symbound.learning.fitting.measuring import mean_cost
-from symbound.learning.fitting.solving import fit_task
+from symbound.learning.fitting.fit_methods import fit_task
+from symbound.learning.fitting.mean_cost import mean_cost
 from symbound.learning.fitting.task import BestFit
 from symbound.numerics.deadline import Deadline
 

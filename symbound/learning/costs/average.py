@@ -9,8 +9,8 @@ from symbound import mentions
 from symbound.derivation.steps import Proof
 from symbound.errors import UnsupportedError
 from symbound.learning.integration.expectation import expectation
-from symbound.learning.integration.simulation import simulate
-from symbound.learning.integration.working import write_steps
+from symbound.learning.integration.expectation_steps import write_steps
+from symbound.learning.integration.simulated_mean import simulate
 from symbound.model.distributions.joint import BayesianNetwork
 from symbound.model.spans import Span, hull
 from symbound.numerics.effort import Guarantee

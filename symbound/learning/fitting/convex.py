@@ -12,35 +12,40 @@ import sympy as sp
 
 from symbound import limits
 from symbound.derivation import notation as nt
-from symbound.derivation import statistics as st
 from symbound.derivation.enclosed import between
 from symbound.derivation.indices import POINT
-from symbound.derivation.letters import AuxiliarySymbol
+from symbound.derivation.name_clashes import AuxiliarySymbol
+from symbound.derivation.notation import probability_nodes as st
 from symbound.derivation.steps import Equation, Lemma, say
 from symbound.errors import UnsupportedError
 from symbound.language.numbers import from_python, substitute
-from symbound.learning.fitting import matrices as mx
+from symbound.learning.fitting import exact_matrices as mx
+from symbound.learning.fitting.convex_losses import LOSSES, convex_loss_name
 from symbound.learning.fitting.duality import ConvexProblem
+from symbound.learning.fitting.exact_kink_fit import ActiveSet, ExactMinimum, exact_minimum
 from symbound.learning.fitting.family import ClassCase
 from symbound.learning.fitting.fit import Fit
-from symbound.learning.fitting.interior import Interior, is_convex
-from symbound.learning.fitting.kinks import ActiveSet, ExactMinimum, exact_minimum
-from symbound.learning.fitting.losses import LOSSES, convex_loss_name
-from symbound.learning.fitting.newton import NewtonStage, newton_stages
-from symbound.learning.fitting.shapes import contains_mixture, contains_point, generators_of, is_polyhedral
-from symbound.learning.fitting.showing import (
+from symbound.learning.fitting.fit_notation import (
     FUNCTION,
     at_point,
     readable_value,
     vector,
     written_weights,
 )
+from symbound.learning.fitting.interior import Interior, is_convex
+from symbound.learning.fitting.newton import NewtonStage, newton_stages
+from symbound.learning.fitting.set_geometry import (
+    contains_mixture,
+    contains_point,
+    generators_of,
+    is_polyhedral,
+)
 from symbound.learning.fitting.task import TARGET, BestFit
-from symbound.model.sets.base import ParameterSet
+from symbound.model.sets.parameter_set import ParameterSet
 from symbound.numerics import intervals as iv
 from symbound.numerics.effort import Guarantee
-from symbound.numerics.evaluation import array_bounds, matrix_bounds
 from symbound.numerics.interrupts import interruptible
+from symbound.numerics.interval_evaluation import array_bounds, matrix_bounds
 from symbound.numerics.polyhedra import Vector
 from symbound.solving.planner import method
 

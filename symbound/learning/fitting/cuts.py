@@ -11,11 +11,11 @@ import sympy as sp
 from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Prose, say
-from symbound.learning.fitting.placing import parameters_for
+from symbound.learning.fitting.boundaries import parameters_for
 from symbound.learning.fitting.task import BestFit
 from symbound.model.classifier import Branch, Classifier, Point
-from symbound.shattering.families import LineFamily, line_family
-from symbound.shattering.found import mask_of
+from symbound.shattering.labeling_masks import mask_of
+from symbound.shattering.line_family import LineFamily, line_family
 
 
 @dataclass(frozen=True)

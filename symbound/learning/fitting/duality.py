@@ -11,17 +11,17 @@ import numpy as np
 import sympy as sp
 
 from symbound import limits
-from symbound.learning.fitting import matrices as mx
-from symbound.learning.fitting.losses import Loss
+from symbound.learning.fitting import exact_matrices as mx
+from symbound.learning.fitting.convex_losses import Loss
 from symbound.learning.fitting.newton import NewtonStage
-from symbound.learning.fitting.shapes import padded, parameter_slices
+from symbound.learning.fitting.set_geometry import padded, parameter_slices
 from symbound.learning.fitting.task import BestFit
-from symbound.model.sets.base import ParameterSet
+from symbound.model.sets.parameter_set import ParameterSet
 from symbound.numerics import intervals as iv
-from symbound.numerics.evaluation import array_bounds, matrix_bounds
+from symbound.numerics.integer_scaling import spanning_rows
+from symbound.numerics.interval_evaluation import array_bounds, matrix_bounds
 from symbound.numerics.intervals import Bounds, Floats
 from symbound.numerics.polyhedra import Vector, unit_vector
-from symbound.numerics.scaling import spanning_rows
 
 
 def transpose_bounds(bounds: Bounds) -> Bounds:

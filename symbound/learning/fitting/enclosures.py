@@ -6,7 +6,7 @@ import sympy as sp
 
 from symbound.derivation import notation as nt
 from symbound.derivation.enclosed import between, ends_of_sum
-from symbound.learning.fitting.matrices import simplest
+from symbound.learning.fitting.exact_matrices import simplest
 from symbound.model.case_splits import least_by
 from symbound.numerics.facts import Facts
 

@@ -7,27 +7,27 @@ import sympy as sp
 
 from symbound import limits
 from symbound.derivation import notation as nt
-from symbound.derivation import statistics as st
 from symbound.derivation.derivation import Derivation
 from symbound.derivation.enclosed import between
+from symbound.derivation.notation import probability_nodes as st
 from symbound.derivation.result import Result, result_of
 from symbound.derivation.steps import EVALUATION, Given, Proof, say
-from symbound.language.writing import as_text
+from symbound.language.from_sympy import as_text
 from symbound.learning.fitting.fit import Fit
-from symbound.learning.fitting.measuring import mean_cost
-from symbound.learning.fitting.reporting import description, in_plain_inputs, ridge_given
-from symbound.learning.fitting.showing import (
+from symbound.learning.fitting.fit_methods import DEFINITION, fit_task
+from symbound.learning.fitting.fit_notation import (
     COST,
     FITTED,
     at_point,
     mean_cost_written,
     readable_value,
 )
-from symbound.learning.fitting.solving import DEFINITION, fit_task
+from symbound.learning.fitting.fit_report import description, in_plain_inputs, ridge_given
+from symbound.learning.fitting.mean_cost import mean_cost
 from symbound.learning.fitting.task import BestFit, default_cost, make_task, with_labels
 from symbound.model.aliases import Formula
 from symbound.model.class_tree import FunctionClass, as_class
-from symbound.model.columns import with_ordered_columns
+from symbound.model.column_order import with_ordered_columns
 from symbound.model.costs import CostLike
 from symbound.model.sample import SampleLike
 from symbound.numerics.effort import Effort

@@ -9,31 +9,31 @@ from symbound.derivation.derivation import Derivation
 from symbound.derivation.result import Result, result_of
 from symbound.derivation.steps import Given, Prose, Step, say
 from symbound.errors import InputError, UnsupportedError
-from symbound.learning.costs.population import population_givens
-from symbound.learning.fitting.erm import erm
-from symbound.learning.fitting.members import (
+from symbound.learning.costs.population_question import population_givens
+from symbound.learning.fitting.class_membership import (
     GivenPredictor,
     constants_of,
     formula_in,
     read_predictor,
 )
-from symbound.learning.fitting.reporting import in_plain_inputs, written_formula
-from symbound.learning.fitting.showing import (
+from symbound.learning.fitting.erm import erm
+from symbound.learning.fitting.excess_steps import approximation_error, estimation_error, excess
+from symbound.learning.fitting.fit_notation import (
     BEST_IN_CLASS,
     FUNCTION,
 )
-from symbound.learning.fitting.splitting import approximation_error, estimation_error, excess
+from symbound.learning.fitting.fit_report import in_plain_inputs, written_formula
+from symbound.learning.fitting.population_goal import BestHypothesis, BestInClass
 from symbound.learning.fitting.task import default_cost
-from symbound.learning.fitting.world import BestHypothesis, BestInClass
 from symbound.model.aliases import Formula, HypothesisLike
 from symbound.model.class_tree import FunctionClass, as_class
-from symbound.model.coding import as_fitted
-from symbound.model.columns import with_ordered_columns
+from symbound.model.column_order import with_ordered_columns
 from symbound.model.costs import CostLike
 from symbound.model.distributions.distribution import DistributionLike, as_distribution
+from symbound.model.label_coding import as_fitted
 from symbound.model.labels import labels_of, spelled
+from symbound.model.problem_statement import source_words
 from symbound.model.sample import Sample, SampleLike
-from symbound.model.statement import source_words
 from symbound.numerics.effort import Effort
 from symbound.solving.planner import solve
 

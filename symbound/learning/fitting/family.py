@@ -11,25 +11,31 @@ import sympy as sp
 
 from symbound import limits
 from symbound.derivation import notation as nt
-from symbound.derivation.letters import free_name
+from symbound.derivation.name_clashes import free_name
 from symbound.derivation.steps import Given
 from symbound.errors import InputError, TooLargeError, UnsupportedError, argument
 from symbound.language.numbers import substitute
 from symbound.model.class_tree import FunctionClass, Union
-from symbound.model.classes import AllFunctions, FiniteClass, HypothesisClass, KernelClass
 from symbound.model.classifier import Classifier, Point
+from symbound.model.function_classes import AllFunctions, FiniteClass, HypothesisClass, KernelClass
 from symbound.model.members import Parametric, as_formulas
+from symbound.model.problem_statement import (
+    Named,
+    all_functions_given,
+    combined_givens,
+    finite_given,
+    name_classes,
+)
 from symbound.model.recognition.factors import recognise
-from symbound.model.separating import linear_form
-from symbound.model.sets.base import Alternatives, Factor, Shape
-from symbound.model.sets.finite import FiniteSet
+from symbound.model.separation import linear_form
+from symbound.model.sets.finite_set import FiniteSet
 from symbound.model.sets.interval import Interval
+from symbound.model.sets.parameter_set import Alternatives, Factor, Shape
 from symbound.model.setting import Setting
-from symbound.model.statement import Named, all_functions_given, combined_givens, finite_given, name_classes
 from symbound.numerics.polyhedra import Vector
-from symbound.shattering.subject import classifier_of, outputs_of
+from symbound.shattering.classifier_problem import classifier_of, outputs_of
 from symbound.suprema.definedness import check_defined
-from symbound.suprema.kernels import kernel_given, kernel_radius
+from symbound.suprema.kernel_supremum import kernel_given, kernel_radius
 
 
 @dataclass(frozen=True)

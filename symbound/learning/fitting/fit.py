@@ -37,7 +37,7 @@ def member_at(classifier: Classifier, point: Point) -> sp.Expr:
     """The classifier's formula at these parameters, without empty parts of a union (unused intervals)."""
     condition = substitute(classifier.condition, point)
     if isinstance(condition, sp.Or):
-        from symbound.numerics.solver import contradictory  # Z3 is slow to import
+        from symbound.numerics.z3_solver import contradictory  # Z3 is slow to import
 
         condition = sp.Or(*(part for part in condition.args if not contradictory([part])))
     return choice(condition, classifier.outputs[1], classifier.outputs[0])

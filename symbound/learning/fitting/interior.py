@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 import sympy as sp
 
-from symbound.learning.fitting import matrices as mx
+from symbound.learning.fitting import exact_matrices as mx
 from symbound.learning.fitting.newton import Barrier, Curved, ball_slack, ellipsoid_slack
-from symbound.learning.fitting.shapes import is_free, is_polyhedral, padded, parameter_slices
+from symbound.learning.fitting.set_geometry import is_free, is_polyhedral, padded, parameter_slices
 from symbound.model.sets.ball import Ball
-from symbound.model.sets.base import ParameterSet, Shape
 from symbound.model.sets.ellipsoid import Ellipsoid
-from symbound.numerics.evaluation import array_bounds, matrix_bounds
+from symbound.model.sets.parameter_set import ParameterSet, Shape
+from symbound.numerics.interval_evaluation import array_bounds, matrix_bounds
 from symbound.numerics.intervals import Floats
 from symbound.numerics.polyhedra import Vector, unit_vector
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from symbound.learning.fitting.losses import Loss
+from symbound.learning.fitting.convex_losses import Loss
 from symbound.numerics.deadline import Deadline
 from symbound.numerics.intervals import Floats
 

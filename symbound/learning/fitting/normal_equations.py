@@ -6,16 +6,14 @@ from dataclasses import dataclass
 import sympy as sp
 
 from symbound.derivation import notation as nt
-from symbound.derivation import statistics as st
-from symbound.derivation.arrays import Transposed
 from symbound.derivation.indices import POINT
-from symbound.derivation.letters import AuxiliarySymbol
+from symbound.derivation.name_clashes import AuxiliarySymbol
+from symbound.derivation.notation import probability_nodes as st
+from symbound.derivation.notation.matrix_nodes import Transposed
 from symbound.derivation.steps import EVALUATION, Equation, Lemma, Proof, Prose, say
+from symbound.learning.fitting.exact_matrices import simplest, times, transposed
 from symbound.learning.fitting.family import ClassCase
-from symbound.learning.fitting.matrices import simplest, times, transposed
-from symbound.learning.fitting.quadratic import Minimum, Quadratic
-from symbound.learning.fitting.shapes import is_free
-from symbound.learning.fitting.showing import (
+from symbound.learning.fitting.fit_notation import (
     SHOWN_ROWS,
     in_one_form,
     least,
@@ -25,6 +23,8 @@ from symbound.learning.fitting.showing import (
     written_point,
     written_weights,
 )
+from symbound.learning.fitting.quadratic import Minimum, Quadratic
+from symbound.learning.fitting.set_geometry import is_free
 from symbound.learning.fitting.task import RIDGE, TARGET, BestFit
 
 MATRIX_FORM = Lemma(

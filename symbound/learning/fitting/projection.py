@@ -4,21 +4,27 @@ import sympy as sp
 
 from symbound import limits
 from symbound.derivation import notation as nt
-from symbound.derivation import statistics as st
-from symbound.derivation.arrays import Transposed
-from symbound.derivation.letters import AuxiliarySymbol
+from symbound.derivation.name_clashes import AuxiliarySymbol
+from symbound.derivation.notation import probability_nodes as st
+from symbound.derivation.notation.matrix_nodes import Transposed
 from symbound.derivation.steps import EVALUATION, Equation, Lemma, Proof, say
 from symbound.errors import TooLargeError, UnsupportedError
 from symbound.language.numbers import substitute
+from symbound.learning.fitting.convex_losses import convex_loss_name
+from symbound.learning.fitting.exact_matrices import simplest
 from symbound.learning.fitting.family import ClassCase
-from symbound.learning.fitting.losses import convex_loss_name
-from symbound.learning.fitting.matrices import simplest
+from symbound.learning.fitting.fit_notation import (
+    matrix,
+    readable_value,
+    vector,
+    written_point,
+    written_weights,
+)
+from symbound.learning.fitting.fit_report import in_plain_inputs
 from symbound.learning.fitting.normal_equations import FIRST_ORDER, NORMAL_EQUATIONS, why_optimal
+from symbound.learning.fitting.population_goal import BestHypothesis, BestInClass
 from symbound.learning.fitting.quadratic import Minimum, Quadratic, minimum
-from symbound.learning.fitting.reporting import in_plain_inputs
-from symbound.learning.fitting.shapes import contains_limit
-from symbound.learning.fitting.showing import matrix, readable_value, vector, written_point, written_weights
-from symbound.learning.fitting.world import BestHypothesis, BestInClass
+from symbound.learning.fitting.set_geometry import contains_limit
 from symbound.learning.integration.expectation import expectation
 from symbound.numerics.effort import Guarantee
 from symbound.solving.planner import method

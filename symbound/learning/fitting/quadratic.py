@@ -7,13 +7,13 @@ from typing import Literal
 import sympy as sp
 
 from symbound.errors import UndecidedError
-from symbound.learning.fitting import matrices as mx
-from symbound.learning.fitting.shapes import Generator, contains_point, generators_of
+from symbound.learning.fitting import exact_matrices as mx
+from symbound.learning.fitting.set_geometry import Generator, contains_point, generators_of
 from symbound.model.case_splits import least_by
 from symbound.model.recognition.constraints import Knowledge
 from symbound.model.sets.ball import Ball
-from symbound.model.sets.base import Shape
 from symbound.model.sets.interval import Interval
+from symbound.model.sets.parameter_set import Shape
 from symbound.numerics.facts import Facts
 from symbound.numerics.polyhedra import Vector
 

@@ -12,8 +12,8 @@ from symbound import mentions
 from symbound.derivation.indices import LABEL, POINT
 from symbound.derivation.steps import Given, Proof
 from symbound.errors import InputError, UnsupportedError, argument
+from symbound.language.from_sympy import as_text
 from symbound.language.parser import parse_formula
-from symbound.language.writing import as_text
 from symbound.learning.fitting.family import ClassCase, PreparedClass, family_of
 from symbound.learning.fitting.fit import NOT_EXACT, Fit
 from symbound.model.class_tree import FunctionClass, constant_formula
@@ -26,13 +26,13 @@ from symbound.model.labels import (
 )
 from symbound.model.losses import bind_loss
 from symbound.model.pointwise import column_bounds
+from symbound.model.problem_statement import setting_givens
 from symbound.model.sample import Sample
 from symbound.model.setting import Setting
-from symbound.model.statement import setting_givens
 from symbound.numerics.effort import Effort
 from symbound.numerics.intervals import Bounds
 from symbound.numerics.polyhedra import Vector
-from symbound.shattering.subject import outputs_of
+from symbound.shattering.classifier_problem import outputs_of
 from symbound.solving.context import Context
 from symbound.solving.planner import Goal
 

@@ -18,10 +18,10 @@ from symbound.derivation import notation as nt
 from symbound.derivation.enclosed import between
 from symbound.errors import TooLargeError, UnsupportedError
 from symbound.learning.integration.antiderivatives import MayDiverge
-from symbound.learning.integration.averaging import Laws, Stage, stages
 from symbound.learning.integration.branches import Branch, branches, needed_laws
-from symbound.learning.integration.growth import has_all_moments
+from symbound.learning.integration.iterated_means import Laws, Stage, stages
 from symbound.learning.integration.quadrature import enclosed_mean
+from symbound.learning.integration.tail_growth import has_all_moments
 from symbound.model.distributions.joint import BayesianNetwork, Joint
 from symbound.model.distributions.laws import Defined
 from symbound.model.spans import span_of

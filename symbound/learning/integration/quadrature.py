@@ -10,8 +10,8 @@ from flint import acb, arb, ctx
 from symbound import limits
 from symbound.errors import UnsupportedError
 from symbound.language.numbers import renamed
-from symbound.learning.integration.growth import Growths
 from symbound.learning.integration.kinks import kink_of, kinks
+from symbound.learning.integration.tail_growth import Growths
 from symbound.model.distributions.laws import Exponential, Law, Normal, Uniform
 from symbound.model.spans import Span
 from symbound.numerics.balls import ball

@@ -9,15 +9,15 @@ from symbound import limits, mentions
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Given, listed, say
 from symbound.errors import InputError
-from symbound.language.meaning import Reader, compare
+from symbound.language.from_sympy import as_text
 from symbound.language.parser import parse_clauses
 from symbound.language.syntax import Node
-from symbound.language.writing import as_text
+from symbound.language.to_sympy import Reader, compare
 from symbound.model.constants import Constants, half_width_names
 from symbound.model.declaration import coordinate_of
 from symbound.model.labels import Outcome, in_order, outcome_of, shown_outcome
 from symbound.model.spans import Span
-from symbound.model.written import written
+from symbound.model.typed_notation import written
 from symbound.numerics.facts import Facts
 
 _FORMS = 'actions is a set such as "{1..10}" or "{0, 1}", an interval such as "[0, 1]", or a list.'

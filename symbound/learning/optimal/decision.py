@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import sympy as sp
 
 from symbound.derivation.steps import Equation, Lemma, Prose
-from symbound.learning.costs.rules import Cases
+from symbound.learning.costs.prediction_rule import Cases
 from symbound.learning.optimal.actions import ActionInterval
 from symbound.model.labels import Outcome
 

@@ -9,7 +9,7 @@ from symbound.language.numbers import substitute
 from symbound.learning.integration.branches import Branch, needed_laws
 from symbound.learning.integration.kinks import merge_pieces, pieces
 from symbound.learning.optimal.actions import ActionInterval
-from symbound.learning.optimal.conditioning import Conditional, FiniteConditional, WeightedConditional
+from symbound.learning.optimal.conditional_law import Conditional, FiniteConditional, WeightedConditional
 from symbound.model.distributions.laws import Exponential, Law, Normal, Uniform
 from symbound.numerics.expansion import collect_terms
 from symbound.numerics.facts import Facts

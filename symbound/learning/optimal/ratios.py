@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import sympy as sp
 
-from symbound.learning.costs.rules import Point
+from symbound.learning.costs.prediction_rule import Point
 from symbound.numerics.expansion import collect_terms, shortest_of, split_exponent, tidy
 
 

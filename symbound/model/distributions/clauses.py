@@ -12,15 +12,15 @@ from symbound import limits, mentions
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Given, listed, say
 from symbound.errors import InputError
-from symbound.language.meaning import RESERVED, Reader, Value
 from symbound.language.syntax import CONDITIONS, Node
+from symbound.language.to_sympy import RESERVED, Reader, Value
 from symbound.model.constants import factor_names, half_width_names
 from symbound.model.declaration import coordinate_name, coordinate_of
 from symbound.model.distributions.joint import BayesianNetwork
+from symbound.model.distributions.law_checks import Conditions
 from symbound.model.distributions.laws import FAMILIES, Defined, Integers, Law, Mixture
-from symbound.model.distributions.premises import Conditions
 from symbound.model.instance import check_coordinates
-from symbound.model.written import written_clauses
+from symbound.model.typed_notation import written_clauses
 from symbound.numerics.facts import Facts
 from symbound.numerics.piecewise import choice
 

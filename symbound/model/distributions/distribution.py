@@ -11,14 +11,14 @@ import sympy as sp
 from symbound import limits, mentions
 from symbound.derivation.steps import Given
 from symbound.errors import InputError, Mention
+from symbound.language.from_sympy import as_text
 from symbound.language.parser import parse_clauses, parse_laws
-from symbound.language.writing import as_text
 from symbound.model.aliases import Formula, Formulas
 from symbound.model.constants import Constants
 from symbound.model.distributions.clauses import Clauses
 from symbound.model.distributions.joint import BayesianNetwork, Joint
-from symbound.model.distributions.premises import Conditions
-from symbound.model.distributions.table import Table
+from symbound.model.distributions.law_checks import Conditions
+from symbound.model.distributions.probability_table import Table
 from symbound.model.labels import Coding, Outcome, outcome_of, plain_outcome
 from symbound.model.sample import Sample
 from symbound.model.setting import SIZE, Setting

@@ -13,8 +13,8 @@ import sympy as sp
 
 from symbound import limits
 from symbound.language.numbers import substitute
+from symbound.model.distributions.float_ties import OnDraws
 from symbound.model.distributions.laws import Defined, Law
-from symbound.model.distributions.ties import OnDraws
 from symbound.model.spans import Span, hull, span_of
 from symbound.numerics.balls import constant_sign
 from symbound.numerics.facts import Facts

@@ -9,14 +9,14 @@ import sympy as sp
 
 from symbound.derivation.indices import COORDINATE, INPUT, LABEL, POINT
 from symbound.errors import InputError, UnsupportedError, Words
-from symbound.language.meaning import Requirement
 from symbound.language.numbers import renamed, substitute
+from symbound.language.to_sympy import Requirement
+from symbound.model.distributions.almost_surely import holds_surely
 from symbound.model.distributions.distribution import Distribution
 from symbound.model.distributions.joint import BayesianNetwork, Joint
-from symbound.model.distributions.premises import Conditions
+from symbound.model.distributions.law_checks import Conditions
+from symbound.model.distributions.probability_table import Table
 from symbound.model.distributions.samples import sample_of
-from symbound.model.distributions.support import holds_surely
-from symbound.model.distributions.table import Table
 from symbound.model.labels import Coding, Outcome, in_order, outcome_of
 from symbound.model.sample import Sample
 from symbound.model.setting import SIZE, Setting

@@ -11,7 +11,7 @@ import sympy as sp
 
 from symbound import limits
 from symbound.errors import UnsupportedError
-from symbound.language.writing import as_text
+from symbound.language.from_sympy import as_text
 from symbound.model.distributions.distribution import Distribution
 from symbound.model.distributions.joint import BayesianNetwork, Joint, Outcomes
 from symbound.model.sample import Sample

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from symbound.model.files.numerals import is_number
-from symbound.model.files.rows import Row
+from symbound.model.files.cells import Row
+from symbound.model.files.numbercolumn import is_number
 
 _MARK = re.compile(r"#++(\s++|$)")
 

@@ -14,13 +14,13 @@ from numpy.typing import NDArray
 
 from symbound import limits
 from symbound.errors import InputError, TooLargeError
-from symbound.model.counters import counters_among
+from symbound.model.files.cells import Row, Table, cell_error, is_total
 from symbound.model.files.heading import Heading, heading_of, holds_data, loose_column
 from symbound.model.files.labelcolumn import LabelColumn
-from symbound.model.files.numerals import NumberColumn, is_number
-from symbound.model.files.rows import Row, Table, cell_error, is_total
+from symbound.model.files.numbercolumn import NumberColumn, is_number
 from symbound.model.files.tablefile import errors_name_file, file_and_sheet, read_table
 from symbound.model.grid import Grid
+from symbound.model.index_columns import counters_among
 
 _BLOCK_CELLS = 20_000
 _CORRECT_IT = "Correct it or, if this column is no input, name it as the label or list the inputs."

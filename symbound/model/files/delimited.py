@@ -10,9 +10,9 @@ from pathlib import Path
 from symbound import limits
 from symbound.derivation.decoding import UNICODE, decoded
 from symbound.errors import InputError, TooLargeError
+from symbound.model.files.cells import Row, Table, tidy
 from symbound.model.files.comments import without_comments
-from symbound.model.files.numerals import is_number
-from symbound.model.files.rows import Row, Table, tidy
+from symbound.model.files.numbercolumn import is_number
 
 _DELIMITERS = ",;\t|"
 _DECLARED = re.compile(r'"?sep=([^\w\n"])"?[,;\t ]*\n', re.IGNORECASE)

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from itertools import compress, count, dropwhile
 
 from symbound.errors import InputError
-from symbound.model.counters import ROW_NAMES, UNCLEAR, counts_rows, names_rows
-from symbound.model.files.numerals import is_number, means_missing
-from symbound.model.files.rows import Row, Table, UnusableCell, cell_error, loose_name
+from symbound.model.files.cells import Row, Table, UnusableCell, cell_error, loose_name
+from symbound.model.files.numbercolumn import is_number, means_missing
 from symbound.model.files.tablefile import first_rows
+from symbound.model.index_columns import ROW_NAMES, UNCLEAR, counts_rows, names_rows
 
 _OF_INDEX = re.compile(r"|index|level_0|Unnamed: 0[.0-9]*")
 

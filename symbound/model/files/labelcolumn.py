@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from symbound import limits
 from symbound.errors import TooLargeError
-from symbound.model.files.numerals import NumberColumn, is_number, means_missing
-from symbound.model.files.rows import UnusableCell, cell_error, loose_name
+from symbound.model.files.cells import UnusableCell, cell_error, loose_name
+from symbound.model.files.numbercolumn import NumberColumn, is_number, means_missing
 
 _FILL_IN = "Fill it in, or remove the row."
 _NO_NUMBER = frozenset({"none", "null", "missing", "?", "-", "--", ".", "inf", "-inf", "infinity"})

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from symbound import limits
 from symbound.errors import InputError, TooLargeError
+from symbound.model.files.cells import Row, Table
 from symbound.model.files.delimited import candidate_tables, content_of
-from symbound.model.files.formats import refuse_other_formats
-from symbound.model.files.rows import Row, Table
+from symbound.model.files.other_formats import refuse_other_formats
 
 _ZIP = b"PK\x03\x04"
 

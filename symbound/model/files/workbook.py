@@ -15,7 +15,7 @@ from python_calamine import CalamineError, load_workbook
 
 from symbound import limits
 from symbound.errors import InputError, TooLargeError
-from symbound.model.files.rows import Table, loose_name
+from symbound.model.files.cells import Table, loose_name
 from symbound.model.files.sheet_survey import TRUE, Book, Survey
 from symbound.model.files.worksheet import Worksheet
 from symbound.model.files.zipped import Archive, Attributes

@@ -8,7 +8,7 @@ from typing import Any
 
 from python_calamine import CalamineWorkbook, CellError
 
-from symbound.model.files.rows import Day, Row, Table, Uncomputed, UnusableCell, tidy
+from symbound.model.files.cells import Day, Row, Table, Uncomputed, UnusableCell, tidy
 from symbound.model.files.sheet_survey import Book, Note, Survey, corners
 
 _LABELS = 1_000

@@ -9,7 +9,7 @@ import sympy as sp
 
 from symbound import limits
 from symbound.errors import EmptySetError, TooLargeError
-from symbound.language.meaning import compare
+from symbound.language.to_sympy import compare
 from symbound.numerics.facts import Facts
 from symbound.numerics.fold import ALLOWED_SIGNS
 from symbound.numerics.polyhedra import Vector, inner

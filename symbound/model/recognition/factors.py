@@ -11,8 +11,8 @@ from symbound import limits, mentions
 from symbound.derivation import notation as nt
 from symbound.discovery import definitions
 from symbound.errors import EmptySetError, TooLargeError, UndecidedError, UnsupportedError
-from symbound.language.meaning import compare
 from symbound.language.numbers import substitute
+from symbound.language.to_sympy import compare
 from symbound.model import sets
 from symbound.model.recognition.constraints import (
     Among,
@@ -26,11 +26,11 @@ from symbound.model.recognition.constraints import (
     connected_groups,
     half_spaces,
 )
-from symbound.model.recognition.flat import polyhedron
-from symbound.model.recognition.line import interval_of, polynomial_solutions, round_solutions
-from symbound.model.sets.base import Alternatives, Factor, ParameterSet
-from symbound.model.sets.finite import FiniteSet
+from symbound.model.recognition.linear_constraints import polyhedron
+from symbound.model.recognition.single_parameter import interval_of, polynomial_solutions, round_solutions
+from symbound.model.sets.finite_set import FiniteSet
 from symbound.model.sets.interval import Interval
+from symbound.model.sets.parameter_set import Alternatives, Factor, ParameterSet
 from symbound.model.sets.polytope import Polytope
 from symbound.model.sets.region import Region
 

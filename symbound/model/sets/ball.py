@@ -11,16 +11,23 @@ import sympy as sp
 
 from symbound import limits
 from symbound.derivation import notation as nt
-from symbound.derivation.notation.arranging import factored, relation_mark
+from symbound.derivation.notation.textbook_form import factored, relation_mark
 from symbound.derivation.steps import Lemma, Prose, say
 from symbound.errors import TooLargeError
 from symbound.model.recognition.constraints import Knowledge, Symbols
-from symbound.model.recognition.sizes import as_powers, require_radius, root_of
-from symbound.model.sets.base import Maximiser, Quadratic, Sparse, at_corners, point_of_largest, unless_zero
-from symbound.model.sets.round import RoundSet
+from symbound.model.recognition.norm_constraints import as_powers, require_radius, root_of
+from symbound.model.sets.parameter_set import (
+    Maximiser,
+    Quadratic,
+    Sparse,
+    at_corners,
+    point_of_largest,
+    unless_zero,
+)
+from symbound.model.sets.round_set import RoundSet
 from symbound.numerics import intervals as iv
-from symbound.numerics.evaluation import Evaluation, array_bounds, constant_bounds
 from symbound.numerics.facts import Facts
+from symbound.numerics.interval_evaluation import Evaluation, array_bounds, constant_bounds
 from symbound.numerics.intervals import Bounds
 from symbound.numerics.max_over import MaxOver
 from symbound.numerics.polyhedra import Vector, inner, unit_vector

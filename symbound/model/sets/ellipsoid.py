@@ -7,16 +7,16 @@ import sympy as sp
 
 from symbound import limits
 from symbound.derivation import notation as nt
-from symbound.derivation.letters import AuxiliarySymbol
-from symbound.derivation.notation.arranging import factored, relation_mark
+from symbound.derivation.name_clashes import AuxiliarySymbol
+from symbound.derivation.notation.textbook_form import factored, relation_mark
 from symbound.derivation.steps import Lemma, Prose, say
 from symbound.model.recognition.constraints import Knowledge, Symbols
-from symbound.model.recognition.sizes import as_powers, require_radius, root_of
-from symbound.model.sets.base import Maximiser, Quadratic, unless_zero
-from symbound.model.sets.round import RoundSet
+from symbound.model.recognition.norm_constraints import as_powers, require_radius, root_of
+from symbound.model.sets.parameter_set import Maximiser, Quadratic, unless_zero
+from symbound.model.sets.round_set import RoundSet
 from symbound.numerics.facts import Facts
-from symbound.numerics.matrices import semidefinite_rank
 from symbound.numerics.polyhedra import Vector, inner
+from symbound.numerics.semidefinite import semidefinite_rank
 
 SUPPORT_ELLIPSOID = Lemma(
     "support-ellipsoid",

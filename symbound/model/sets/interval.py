@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import sympy as sp
 
 from symbound.derivation import notation as nt
-from symbound.derivation.notation.arranging import factored
+from symbound.derivation.notation.textbook_form import factored
 from symbound.derivation.steps import Lemma, Prose, say
-from symbound.model.sets.base import Maximiser, ParameterSet
+from symbound.model.sets.parameter_set import Maximiser, ParameterSet
 from symbound.numerics.facts import Facts, all_hold
 from symbound.numerics.max_over import MaxOver
 from symbound.numerics.polyhedra import Vector

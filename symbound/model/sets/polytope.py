@@ -9,12 +9,12 @@ import sympy as sp
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Lemma, Prose, say
 from symbound.errors import UndecidedError
-from symbound.language.meaning import compare
+from symbound.language.to_sympy import compare
 from symbound.model.recognition.constraints import Symbols
-from symbound.model.sets.base import Maximiser, ParameterSet, Sparse, at_corners, point_of_largest
-from symbound.model.sets.finite import FiniteSet
-from symbound.numerics.evaluation import constant_bounds
+from symbound.model.sets.finite_set import FiniteSet
+from symbound.model.sets.parameter_set import Maximiser, ParameterSet, Sparse, at_corners, point_of_largest
 from symbound.numerics.facts import Facts
+from symbound.numerics.interval_evaluation import constant_bounds
 from symbound.numerics.intervals import Bounds
 from symbound.numerics.max_over import MaxOver
 from symbound.numerics.polyhedra import Vector, hull_facets, inner, unit_vector

@@ -5,19 +5,26 @@ from itertools import groupby
 
 import sympy as sp
 
-from symbound.checking.verifying.answers.case import Case
-from symbound.checking.verifying.evaluation import arithmetic as ar
-from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown, Wrong
-from symbound.checking.verifying.evaluation.conditions import truth
-from symbound.checking.verifying.evaluation.forms import F, chain_operator, items, kind, mark_name, nodes
+from symbound.checking.verifying.answers.answer_case import Case
+from symbound.checking.verifying.evaluation import array_arithmetic as ar
+from symbound.checking.verifying.evaluation.array_arithmetic import Array, Unknown, Wrong
+from symbound.checking.verifying.evaluation.node_inspection import (
+    F,
+    chain_operator,
+    items,
+    kind,
+    mark_name,
+    nodes,
+)
 from symbound.checking.verifying.evaluation.scope import Scope
-from symbound.checking.verifying.problems.naming import family_of
-from symbound.checking.verifying.problems.problem import notation_of
-from symbound.checking.verifying.quantities.averages import correlation
+from symbound.checking.verifying.evaluation.truth_values import truth
+from symbound.checking.verifying.problems.class_notation import family_of
+from symbound.checking.verifying.problems.verified_problem import notation_of
 from symbound.checking.verifying.quantities.extrema import points_of
-from symbound.checking.verifying.steps.comparing import demand
-from symbound.checking.verifying.steps.following import fixed
-from symbound.checking.verifying.steps.judging import Verdict
+from symbound.checking.verifying.quantities.mean_values import correlation
+from symbound.checking.verifying.steps.earlier_steps import fixed
+from symbound.checking.verifying.steps.relation_check import demand
+from symbound.checking.verifying.steps.verdicts import Verdict
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Prose
 

@@ -8,11 +8,11 @@ from itertools import product
 import numpy as np
 import sympy as sp
 
-from symbound.checking.verifying.classes.families import MEMBERS, Family, Formula, Points
-from symbound.checking.verifying.evaluation import arithmetic as ar
-from symbound.checking.verifying.evaluation.algebra import degree
-from symbound.checking.verifying.evaluation.arithmetic import Array
+from symbound.checking.verifying.classes.function_families import MEMBERS, Family, Formula, Points
+from symbound.checking.verifying.evaluation import array_arithmetic as ar
+from symbound.checking.verifying.evaluation.array_arithmetic import Array
 from symbound.checking.verifying.evaluation.scope import Scope
+from symbound.checking.verifying.evaluation.symbolic_checks import degree
 from symbound.derivation import notation as nt
 
 

@@ -8,11 +8,11 @@ from itertools import product
 import numpy as np
 import sympy as sp
 
-from symbound.checking.verifying.classes import families as fa
+from symbound.checking.verifying.classes import function_families as fa
 from symbound.checking.verifying.classes.combined import Combined, Mapped
-from symbound.checking.verifying.evaluation import arithmetic as ar
-from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown
-from symbound.checking.verifying.evaluation.forms import kind, mark_name, nodes
+from symbound.checking.verifying.evaluation import array_arithmetic as ar
+from symbound.checking.verifying.evaluation.array_arithmetic import Array, Unknown
+from symbound.checking.verifying.evaluation.node_inspection import kind, mark_name, nodes
 from symbound.checking.verifying.evaluation.scope import Scope
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Given

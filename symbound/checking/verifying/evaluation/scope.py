@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 import sympy as sp
 
-from symbound.checking.verifying.evaluation.arithmetic import (
+from symbound.checking.verifying.evaluation.array_arithmetic import (
     OPERATIONS,
     Array,
     Unknown,
@@ -17,8 +17,8 @@ from symbound.checking.verifying.evaluation.arithmetic import (
     rationals,
     stack,
 )
-from symbound.checking.verifying.evaluation.forms import kind, mark_name, nodes
-from symbound.checking.verifying.problems.problem import Problem
+from symbound.checking.verifying.evaluation.node_inspection import kind, mark_name, nodes
+from symbound.checking.verifying.problems.verified_problem import Problem
 from symbound.model.grid import Grid
 from symbound.numerics.deadline import Deadline
 

@@ -3,12 +3,12 @@
 import numpy as np
 import sympy as sp
 
-from symbound.checking.verifying.evaluation import arithmetic as ar
-from symbound.checking.verifying.evaluation.arithmetic import Array
+from symbound.checking.verifying.evaluation import array_arithmetic as ar
+from symbound.checking.verifying.evaluation.array_arithmetic import Array
 from symbound.checking.verifying.evaluation.scope import ProblemInstance
-from symbound.checking.verifying.problems.drawing import draw
-from symbound.checking.verifying.problems.labelling import coded_labels
-from symbound.checking.verifying.problems.laws import listed
+from symbound.checking.verifying.problems.label_policy import coded_labels
+from symbound.checking.verifying.problems.listed_outcomes import listed
+from symbound.checking.verifying.problems.random_outcomes import draw
 
 
 def as_read(world: ProblemInstance, labels: Array) -> Array:

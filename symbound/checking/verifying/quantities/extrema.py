@@ -8,20 +8,27 @@ from types import MappingProxyType
 import numpy as np
 import sympy as sp
 
-from symbound.checking.verifying.classes import families as fa
+from symbound.checking.verifying.classes import function_families as fa
 from symbound.checking.verifying.classes.combined import Mapped
 from symbound.checking.verifying.classes.outputs import output_pair
-from symbound.checking.verifying.classes.regions import Region
-from symbound.checking.verifying.classes.searching import supremum
-from symbound.checking.verifying.evaluation import arithmetic as ar
-from symbound.checking.verifying.evaluation.algebra import degree
-from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown
-from symbound.checking.verifying.evaluation.forms import F, chain_operator, coordinate, items, kind, nodes
+from symbound.checking.verifying.classes.parameter_regions import Region
+from symbound.checking.verifying.classes.supremum_search import supremum
+from symbound.checking.verifying.evaluation import array_arithmetic as ar
+from symbound.checking.verifying.evaluation.array_arithmetic import Array, Unknown
+from symbound.checking.verifying.evaluation.node_inspection import (
+    F,
+    chain_operator,
+    coordinate,
+    items,
+    kind,
+    nodes,
+)
 from symbound.checking.verifying.evaluation.scope import Meaning, Scope, Trace
-from symbound.checking.verifying.evaluation.sums import last_index
-from symbound.checking.verifying.problems.declared import declared_family
-from symbound.checking.verifying.problems.naming import family_of, sizes_of
-from symbound.checking.verifying.quantities.averages import own_correlation
+from symbound.checking.verifying.evaluation.sums_and_integrals import last_index
+from symbound.checking.verifying.evaluation.symbolic_checks import degree
+from symbound.checking.verifying.problems.class_notation import family_of, sizes_of
+from symbound.checking.verifying.problems.declared_families import declared_family
+from symbound.checking.verifying.quantities.mean_values import own_correlation
 from symbound.derivation import notation as nt
 
 Test = Callable[[sp.Basic], bool]

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import sympy as sp
 
-from symbound.checking.verifying.evaluation.forms import (
+from symbound.checking.verifying.evaluation.node_inspection import (
     chain_operator,
     head,
     kind,

@@ -10,19 +10,19 @@ from typing import Any
 import sympy as sp
 from flint import arb
 
-from symbound.checking.verifying.classes import families as fa
-from symbound.checking.verifying.evaluation import arithmetic as ar
-from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown, Wrong
-from symbound.checking.verifying.evaluation.forms import kind, mark_name, names_in, nodes
+from symbound.checking.verifying.classes import function_families as fa
+from symbound.checking.verifying.evaluation import array_arithmetic as ar
+from symbound.checking.verifying.evaluation.array_arithmetic import Array, Unknown, Wrong
+from symbound.checking.verifying.evaluation.node_inspection import kind, mark_name, names_in, nodes
 from symbound.checking.verifying.evaluation.scope import Meaning, Scope
-from symbound.checking.verifying.problems.labelling import declared_outputs
-from symbound.checking.verifying.problems.naming import family_of
-from symbound.checking.verifying.quantities.costs import observed_cost
-from symbound.checking.verifying.steps import premises
-from symbound.checking.verifying.steps.comparing import demand
-from symbound.checking.verifying.steps.following import StepRelations, fixed
-from symbound.checking.verifying.steps.judging import Verdict
-from symbound.checking.verifying.steps.statements import Letters, Statement
+from symbound.checking.verifying.problems.class_notation import family_of
+from symbound.checking.verifying.problems.label_policy import declared_outputs
+from symbound.checking.verifying.quantities.risk_values import observed_cost
+from symbound.checking.verifying.steps import theorem_constants
+from symbound.checking.verifying.steps.earlier_steps import StepRelations, fixed
+from symbound.checking.verifying.steps.relation_check import demand
+from symbound.checking.verifying.steps.second_statements import Letters, Statement
+from symbound.checking.verifying.steps.verdicts import Verdict
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Step
 
@@ -195,8 +195,8 @@ def _least_constants(
     least = dict.fromkeys(statement.free, 0.0)
     try:
         if statement.is_binary and family:
-            premises.require_binary(scope, family)
-        least = {name: premises.least(scope, family, name) for name in statement.free}
+            theorem_constants.require_binary(scope, family)
+        least = {name: theorem_constants.least(scope, family, name) for name in statement.free}
         if family:
             _check_ranges(scope, step, family)
     except Unknown as gap:
@@ -210,7 +210,7 @@ def _check_ranges(scope: Scope, step: Step, family: fa.Family) -> None:
         if isinstance(part, sp.Basic) and kind(part) == "Span":
             low, high = (ar.floats(scope.value(end)).item() for end in part.args[:2])
             low, high = low - 1e-7 * (1 + abs(low)), high + 1e-7 * (1 + abs(high))
-            seen = premises.seen(scope, family)
+            seen = theorem_constants.seen(scope, family)
             if not any(
                 low <= k.min() and k.max() <= high for k in (seen.predictions, seen.costs, seen.labels)
             ):

@@ -9,32 +9,53 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from symbound.checking.verifying.classes.regions import Region
-from symbound.checking.verifying.evaluation import arithmetic as ar
-from symbound.checking.verifying.evaluation import conditions, formulas, numerals, sums
-from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown, Wrong
-from symbound.checking.verifying.evaluation.conditions import truth
-from symbound.checking.verifying.evaluation.forms import is_condition, items, names_in, nodes
+from symbound.checking.verifying.classes.parameter_regions import Region
+from symbound.checking.verifying.evaluation import array_arithmetic as ar
+from symbound.checking.verifying.evaluation import (
+    name_lookup,
+    shown_numbers,
+    sums_and_integrals,
+    truth_values,
+)
+from symbound.checking.verifying.evaluation.array_arithmetic import Array, Unknown, Wrong
+from symbound.checking.verifying.evaluation.node_inspection import is_condition, items, names_in, nodes
 from symbound.checking.verifying.evaluation.scope import Meaning, ProblemInstance
-from symbound.checking.verifying.problems.assuming import Assumed, declared_conditions
-from symbound.checking.verifying.problems.declared import declared_family
-from symbound.checking.verifying.problems.labelling import coded_labels
-from symbound.checking.verifying.problems.points import sample_of
-from symbound.checking.verifying.problems.problem import Problem, notation_of
-from symbound.checking.verifying.quantities import averages, costs, counting, extrema, thresholds
-from symbound.checking.verifying.steps import premises
-from symbound.checking.verifying.steps.judging import UNFORESEEN
+from symbound.checking.verifying.evaluation.truth_values import truth
+from symbound.checking.verifying.problems.declared_families import declared_family
+from symbound.checking.verifying.problems.drawn_samples import sample_of
+from symbound.checking.verifying.problems.instance_conditions import Assumed, declared_conditions
+from symbound.checking.verifying.problems.label_policy import coded_labels
+from symbound.checking.verifying.problems.verified_problem import Problem, notation_of
+from symbound.checking.verifying.quantities import (
+    extrema,
+    labeling_counts,
+    mean_values,
+    risk_values,
+    threshold_search,
+)
+from symbound.checking.verifying.steps import theorem_constants
+from symbound.checking.verifying.steps.verdicts import UNFORESEEN
 from symbound.derivation import notation as nt
 from symbound.derivation.result import Result
-from symbound.model.classes import FiniteClass
-from symbound.model.described import AbstractClass, ReluNetwork
+from symbound.model.abstract_classes import AbstractClass, ReluNetwork
+from symbound.model.function_classes import FiniteClass
 from symbound.model.labels import labels_of
 from symbound.numerics.deadline import Deadline
 
 _MEANINGS: Mapping[str, Meaning] = MappingProxyType(
     {
         name: meaning
-        for module in (numerals, formulas, sums, conditions, averages, extrema, counting, thresholds, costs)
+        for module in (
+            shown_numbers,
+            name_lookup,
+            sums_and_integrals,
+            truth_values,
+            mean_values,
+            extrema,
+            labeling_counts,
+            threshold_search,
+            risk_values,
+        )
         for name, meaning in module.MEANINGS.items()
     }
 )
@@ -260,8 +281,8 @@ class Instances:
 def cost_width(world: ProblemInstance) -> float:
     """Return the width of the costs' range. If that takes a search, it may come out too small."""
     if ends := world.problem.known_cost_range:
-        return premises.width(world.scope(), ends)
-    return premises.least(world.scope(), declared_family(world), "M")
+        return theorem_constants.width(world.scope(), ends)
+    return theorem_constants.least(world.scope(), declared_family(world), "M")
 
 
 def _is_gap_natural(world: ProblemInstance) -> bool:

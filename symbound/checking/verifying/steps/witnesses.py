@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from symbound.checking.verifying.classes import families as fa
+from symbound.checking.verifying.classes import function_families as fa
 from symbound.checking.verifying.classes.outputs import output_pair
-from symbound.checking.verifying.evaluation import arithmetic as ar
-from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown, Wrong
+from symbound.checking.verifying.evaluation import array_arithmetic as ar
+from symbound.checking.verifying.evaluation.array_arithmetic import Array, Unknown, Wrong
 from symbound.checking.verifying.evaluation.scope import Rows, Scope
-from symbound.checking.verifying.problems.declared import formula_of, parameters
-from symbound.checking.verifying.quantities.averages import own_correlation
-from symbound.checking.verifying.steps.comparing import demand
-from symbound.checking.verifying.steps.judging import Verdict
+from symbound.checking.verifying.problems.declared_families import formula_of, parameters
+from symbound.checking.verifying.quantities.mean_values import own_correlation
+from symbound.checking.verifying.steps.relation_check import demand
+from symbound.checking.verifying.steps.verdicts import Verdict
 
 
 def feasible(scope: Scope, family: fa.Formula, given: Mapping[str, Any]) -> Array:

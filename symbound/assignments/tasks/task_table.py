@@ -1,0 +1,108 @@
+"""The sentence for each question."""
+
+from collections.abc import Callable, Mapping
+from types import MappingProxyType
+
+import sympy as sp
+
+from symbound.assignments.tasks.bound_tasks import (
+    bound,
+    chain_bound,
+    compare,
+    expected_complexity,
+    growth,
+    invert,
+    sample_size,
+)
+from symbound.assignments.tasks.learning_tasks import (
+    bias_variance,
+    bias_variance_part,
+    excess,
+    excess_part,
+    folds_in_words,
+    select,
+    unbiased,
+)
+from symbound.assignments.tasks.phrases import Keys
+from symbound.derivation import notation as nt
+from symbound.derivation.result import Result
+from symbound.derivation.steps import Prose, say
+from symbound.suprema.rewrites import CLASS
+
+_PARTS = {
+    "bias_squared": "squared bias",
+    "bayes": "least possible cost",
+    "approximation": "approximation error",
+    "estimation": "estimation error",
+    "fit": "empirical cost of the fit",
+}
+
+
+def task_of(result: Result, part: str) -> Prose:
+    """Return the sentence that asks for this result, or for the named part of it."""
+    keys = result.problem
+    name = _PARTS.get(part, part.replace("_", " "))
+    if part == "cost" and "ridge" in keys:
+        name += " of the fit, without the penalty"
+    # The solution works out only the part that is asked for.
+    if part and keys["ask"] in _OF_ONE_PART:
+        words = _OF_ONE_PART[keys["ask"]](keys, name)
+    else:
+        words = _TASKS[keys["ask"]](keys, result)
+        if part:
+            words += say(" As your final answer, state the {}.", name)
+    if (result.parts[part] if part else result).kind in ("enclosure", "estimate"):
+        words += say(" A numerical answer will do.")
+    return words
+
+
+def _supremum(keys: Keys, result: Result) -> Prose:
+    subject = result.derivation[0].right
+    return say(
+        "Find {}" + (" for these signs." if "signs" in keys else ", as a formula in the signs."), subject
+    )
+
+
+def _plain(words: str, *fillers: sp.Basic) -> Callable[[Keys, Result], Prose]:
+    return lambda *_: say(words, *fillers)
+
+
+_TASKS: Mapping[str, Callable[[Keys, Result], Prose]] = MappingProxyType(
+    {
+        "rademacher": _plain("Find the empirical Rademacher complexity {}.", nt.Complexity(CLASS)),
+        "sup": _supremum,
+        "labelings": _plain("How many labelings can {} give this sample?", CLASS),
+        "growth": growth,
+        "vc": _plain("Find the VC dimension of {}, and justify it.", CLASS),
+        "expected-rademacher": lambda keys, _: say(
+            "Find the Rademacher complexity {}.", expected_complexity(keys)
+        ),
+        "rademacher-bound": chain_bound,
+        "compare-classes": lambda _, r: say(
+            "Find the empirical Rademacher complexity of each class, and then {}.", r.derivation[-1].left
+        ),
+        "bound": bound,
+        "compare": compare,
+        "sample-size": sample_size,
+        "holdout": bound,
+        "invert": invert,
+        "expected-cost": _plain("Find the expected cost of {}.", sp.Symbol("f")),
+        "empirical-cost": _plain("Find the empirical cost of {}.", sp.Symbol("f")),
+        "expected-empirical-cost": unbiased,
+        "optimal-predictor": _plain("Find an optimal predictor, and its expected cost."),
+        "erm": lambda keys, _: say(
+            "Find a hypothesis that minimises the {}, and state the minimum.".format(
+                "objective" if "ridge" in keys else "empirical cost"
+            )
+        ),
+        "excess-risk": excess,
+        "bias-variance": bias_variance,
+        "cross-validate": lambda _, r: say("Choose a class by {}, and state its score.", folds_in_words(r)),
+        "select-class": select,
+        "compare-selection": select,
+        "falsify": _plain("Prove this claim, or give a counterexample."),
+    }
+)
+_OF_ONE_PART: Mapping[str, Callable[[Keys, str], Prose]] = MappingProxyType(
+    {"bias-variance": bias_variance_part, "excess-risk": excess_part}
+)

@@ -1,0 +1,172 @@
+"""The theorems that bound the gap by a count of hypotheses, by prior weights, or by the growth function."""
+
+import sympy as sp
+
+from symbound.bounds.guarantees import cost_properties
+from symbound.bounds.guarantees.bound_case import Case
+from symbound.bounds.guarantees.capacities import class_size, log_growth
+from symbound.bounds.guarantees.claims import DELTA, Claim, bounded_costs, deviation, letter_for, sides
+from symbound.bounds.guarantees.cost_properties import require_classifier
+from symbound.bounds.guarantees.theorem import BOUNDED, FIXED, PREMISES, theorem
+from symbound.derivation import notation as nt
+from symbound.derivation.notation import probability_nodes as st
+from symbound.derivation.steps import Lemma, Prose, say
+from symbound.errors import InputError, argument
+from symbound.model.setting import SIZE
+
+_WITH = "With probability at least 1 - δ, every "
+_BINARY = (*PREMISES, "the class has two outputs", "the cost is 0-1")
+
+
+def _size(case: Case, name: str) -> tuple[sp.Expr, dict[sp.Symbol, sp.Expr], Prose]:
+    if (size := class_size(case)) is None:
+        fits = '"vc-mohri"' if case.outputs else "a Rademacher bound"
+        raise InputError(
+            f"{name} needs finitely many hypotheses, and this class does not declare so. Use {fits}."
+        )
+    letter, letters = letter_for(case, size, "N")
+    return letter, letters, say("the class has at most {} hypotheses", letter)
+
+
+@theorem(
+    Lemma(
+        "finite-class",
+        "Union bound over a finite class",
+        _WITH + "one of N hypotheses has C <= Ĉ + M sqrt(log(N/δ)/(2n)).",
+        BOUNDED,
+        called="the union bound for a finite class",
+    ),
+    sides="split",
+    shared_event=FIXED,
+)
+def finite(case: Case, _: str) -> Claim:
+    size, letters, checked = _size(case, finite.name)
+    costs, width, more = bounded_costs(case)
+    parts = nt.product(sides(case), size)
+    reason = say(
+        "Apply Hoeffding's inequality to each hypothesis, with failure probability {}, and add up those "
+        "probabilities.",
+        DELTA if parts == 1 else nt.Over(DELTA, parts),
+    )
+    terms = {"complexity and confidence": nt.product(width, deviation(parts))}
+    return Claim(reason, terms, costs, letters=letters | more, checked=(checked,))
+
+
+@theorem(
+    Lemma(
+        "finite-class-realizable",
+        "Union bound for a predictor without errors",
+        _WITH + "one of N hypotheses that makes no error on the sample has C <= log(N/δ)/n.",
+        (*PREMISES, "the cost is 0-1"),
+        called="the union bound for a predictor without errors",
+    ),
+    about="perfect",
+)
+def realizable(case: Case, _: str) -> Claim:
+    size, letters, checked = _size(case, realizable.name)
+    if not case.is_zero_one or case.request.two_sided:
+        raise InputError(f'{realizable.name} is one-sided, and for the 0-1 cost. Use "finite-class".')
+    t = case.letter("t")
+    reason = say(
+        "A hypothesis with {} gets all {} points right with probability at most {}. Add that up over the "
+        "hypotheses, and set the total to {}.",
+        nt.Chain(st.Risk(case.letter("C", "L"), sp.Symbol("f")), ">", t),
+        SIZE,
+        st.Exp(nt.Product(-1, nt.Product(SIZE, t))),
+        DELTA,
+    )
+    terms = {"complexity and confidence": nt.Over(st.Log(nt.Over(size, DELTA)), SIZE)}
+    return Claim(reason, terms, cost_properties.cost_range(case), letters=letters, checked=(checked,))
+
+
+def _in_bits(weight: sp.Expr) -> sp.Expr:
+    """Write a weight that comes from a code length as a power, such as 2^(-20), and not as a decimal."""
+    is_power = weight.is_Rational and weight.p == 1 and weight.q > 8 and weight.q.bit_count() == 1
+    return nt.Shown(nt.Power(2, 1 - weight.q.bit_length()), weight) if is_power else weight
+
+
+@theorem(
+    Lemma(
+        "occam",
+        "Occam's razor",
+        _WITH + "f has C <= Ĉ + M sqrt(log(1/(p(f) δ))/(2n)).",
+        (*BOUNDED, "the weights p were fixed beforehand, and add up to at most 1"),
+    ),
+    reads=("prior",),
+    sides="split",
+)
+def occam(case: Case, _: str) -> Claim:
+    if case.prior is None:
+        raise InputError(
+            "occam needs ",
+            argument("prior"),
+            ', the weight of this hypothesis, such as "2^(-20)" for 20 bits.',
+        )
+    costs, width, letters = bounded_costs(case)
+    weight, more = letter_for(case, _in_bits(case.prior), "p")
+    share = nt.product(weight, DELTA)
+    reason = say(
+        "Apply Hoeffding's inequality to each hypothesis, with its weight times {} as the failure "
+        "probability. Those add up to at most {}. Write {} for the weight of the hypothesis at hand.",
+        DELTA,
+        DELTA,
+        weight,
+    )
+    terms = {"complexity and confidence": nt.product(width, deviation(sides(case), share))}
+    assumed = say(
+        "so were the weights, which add up to at most 1 (for code lengths, the code is prefix-free)"
+    )
+    return Claim(reason, terms, costs, letters=letters | more, assumed=(assumed,))
+
+
+@theorem(
+    Lemma(
+        "vc-mohri",
+        "The VC bound through Massart's lemma",
+        _WITH + "f has C <= Ĉ + sqrt(2 log Π(n)/n) + sqrt(log(1/δ)/(2n)).",
+        _BINARY,
+        called="the VC bound that follows from Massart's lemma",
+    ),
+    shared_event=FIXED,
+    names_growth=True,
+)
+def mohri(case: Case, _: str) -> Claim:
+    checked = require_classifier(case, mohri.name)
+    if case.request.two_sided:
+        raise InputError('vc-mohri is one-sided. For both sides use "vc-vapnik" or "lecture-theorem".')
+    known = log_growth(case, 1)
+    reason = say(
+        "Take the Rademacher bound for classifiers. On any {} points the class has at most {} labelings, so "
+        "Massart's lemma bounds its complexity.",
+        SIZE,
+        known.name.args[0],
+    )
+    terms = {"complexity": nt.Root(nt.Over(nt.Product(2, known.name), SIZE)), "confidence": deviation()}
+    return Claim(reason, terms, cost_properties.cost_range(case), known, checked=checked)
+
+
+@theorem(
+    Lemma(
+        "vc-vapnik",
+        "The Vapnik-Chervonenkis bound",
+        _WITH + "f has |C - Ĉ| <= sqrt((8/n) log(4Π(2n)/δ)).",
+        _BINARY,
+        called="the Vapnik-Chervonenkis bound",
+    ),
+    sides="both",
+    shared_event=FIXED,
+    names_growth=True,
+)
+def vapnik(case: Case, _: str) -> Claim:
+    checked, known = require_classifier(case, vapnik.name), log_growth(case, 2)
+    growth, factor = known.name.args[0], nt.Over(8, SIZE)
+    reason = say(
+        "Set the sample beside a second one of {} points. On the two together the class has at most {} "
+        "labelings. Apply Hoeffding's inequality to each, and add up the failure probabilities.",
+        SIZE,
+        growth,
+    )
+    gap = nt.Root(nt.Product(factor, nt.Terms(known.name, st.Log(nt.Over(4, DELTA)))))
+    stated = nt.Root(nt.Product(factor, st.Log(nt.Over(nt.Product(4, growth), DELTA))))
+    terms, costs = {"complexity and confidence": gap}, cost_properties.cost_range(case)
+    return Claim(reason, terms, costs, known, checked=checked, stated=stated)

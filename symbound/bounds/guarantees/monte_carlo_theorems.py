@@ -1,0 +1,152 @@
+"""The theorems that take the complexity from a few drawn sign vectors."""
+
+from dataclasses import replace
+
+import sympy as sp
+
+from symbound import limits
+from symbound.bounds.guarantees import cost_properties
+from symbound.bounds.guarantees.bound_case import Case
+from symbound.bounds.guarantees.bound_inputs import has_suprema
+from symbound.bounds.guarantees.claims import (
+    DELTA,
+    BoundedQuantity,
+    Claim,
+    bounded_costs,
+    bounded_difference,
+    deviation,
+    sides,
+)
+from symbound.bounds.guarantees.cost_properties import CostRange
+from symbound.bounds.guarantees.theorem import BOUNDED, theorem
+from symbound.complexity.drawn_mean import drawn_mean
+from symbound.derivation import notation as nt
+from symbound.derivation.indices import INPUT, LABEL, POINT, SIGMA
+from symbound.derivation.notation import probability_nodes as st
+from symbound.derivation.steps import Lemma, Proof, Prose, say
+from symbound.errors import InputError
+from symbound.language.from_sympy import as_text
+from symbound.language.to_sympy import Reader
+from symbound.model.costs import PREDICTION, TRUTH
+from symbound.model.numeric_arguments import decimal_if_exact
+from symbound.model.setting import SIZE
+from symbound.numerics.deadline import Deadline
+from symbound.suprema.rewrites import CLASS, over_class
+
+_PREMISES = (
+    *BOUNDED,
+    "the m sign vectors are independent of the sample, and m was fixed beforehand",
+    "each supremum is exact or bounded from above",
+)
+DRAWN_MEAN = Lemma(
+    "centred-drawn-mean",
+    "The mean over the draws",
+    "The Monte Carlo bounds take the mean, over m sign vectors, of the supremum for the centred costs.",
+)
+DRAWN_SUPREMA = Lemma(
+    "drawn-suprema",
+    "Solve for each draw",
+    "An upper bound on each supremum gives an upper bound on their mean.",
+)
+
+
+def _drawn(case: Case, costs: CostRange) -> BoundedQuantity:
+    """Return an upper bound on the mean supremum of the centred costs, over the drawn sign vectors."""
+    hypotheses, cost = case.hypotheses, cost_properties.named_cost(case)
+    if not has_suprema(hypotheses) or not case.observed:
+        raise InputError("A Monte Carlo bound needs a class with a formula, and the sample's points.")
+    centre = (costs.low + costs.high) / 2
+    effort = replace(case.effort, deadline=Deadline.after(case.request.timeout), tol=limits.TOL)
+    if case.is_zero_one and case.outputs:
+        # The centred cost is ± a multiple of the centred prediction, and a drawn sign absorbs the ±.
+        low, high = case.outputs
+        value = drawn_mean(hypotheses, case.sample, (low + high) / 2, effort) / (high - low)
+    else:
+        formula = cost._formula(Reader({**case.setting.symbols, "f": PREDICTION, "y": TRUTH}))
+        if formula.free_symbols - {PREDICTION, TRUTH} or not (case.sample and case.sample._labels):
+            raise InputError("A Monte Carlo bound needs labels, and numbers for the constants of the cost.")
+        text = as_text(formula, "The cost") if cost._name == "table" else cost._text
+        value = drawn_mean(hypotheses.loss_class(text), case.sample, centre, effort)
+    m, k = case.letter("m"), case.letter("k")
+    centred = nt.terms(nt.Call(nt.Mark("cost"), nt.Call(sp.Symbol("f"), INPUT[POINT]), LABEL[POINT]), -centre)
+    correlation = nt.Total(nt.Product(SIGMA[k, POINT], nt.Row(centred)), POINT, SIZE)
+    mean = nt.Product(
+        nt.Over(1, m), nt.Total(over_class(CLASS, nt.Product(nt.Over(1, SIZE), correlation)), k, m)
+    )
+    proof = Proof(st.Sub(st.Hat(sp.Symbol("R")), m))
+    proof.equals(mean, DRAWN_MEAN, say("Centre the costs: subtract the middle of their range."))
+    reason = say(
+        "{} sign vectors were drawn with seed {}. Each supremum was bounded from above, and the mean "
+        "rounded up.",
+        nt.Chain(m, "=", effort.draws),
+        str(effort.seed),
+    )
+    proof.at_most(decimal_if_exact(value), DRAWN_SUPREMA, reason)
+    assumed = say("the seed and the number of draws were not chosen by their outcome")
+    return BoundedQuantity(proof.steps, proof.current, assumed=(assumed,))
+
+
+def _on_draws(known: BoundedQuantity) -> Prose:
+    return say("{} is the mean supremum over the drawn sign vectors.", known.name)
+
+
+@theorem(
+    Lemma(
+        "mcera-direct",
+        "Monte Carlo Rademacher bound",
+        "With probability at least 1 - δ, every f has C <= Ĉ + 2R + 3M sqrt(log(1/δ)/(2n)), where R is the "
+        "mean over m drawn sign vectors of the supremum for the centred costs.",
+        _PREMISES,
+        called="the Monte Carlo Rademacher bound",
+    ),
+    reads=("draws",),
+    sides="split",
+)
+def direct(case: Case, _: str) -> Claim:
+    costs, width, letters = bounded_costs(case)
+    known = case.once("drawn", lambda: _drawn(case, costs))
+    idea = say(
+        "Take the largest gap between expected and empirical cost, less twice the draws' mean supremum. "
+        "Count a point's signs as part of it. By symmetrization, the mean of this difference is at most 0. "
+        "{}, so McDiarmid's inequality applies.",
+        bounded_difference("it", 3, width),
+    )
+    terms = {
+        "complexity": nt.Product(2, known.name),
+        "confidence": nt.product(3, width, deviation(sides(case))),
+    }
+    return Claim(_on_draws(known), terms, costs, known, letters, idea=idea)
+
+
+@theorem(
+    Lemma(
+        "mcera-mcrapper",
+        "Monte Carlo Rademacher bound (MCRapper)",
+        "With probability at least 1 - δ, every f has |C - Ĉ| <= 2r + sqrt(Mλ(4nr + Mλ))/n + Mλ/n + "
+        "M sqrt(λ/(2n)), where λ = log(4/δ) and r = max(0, R + M sqrt(λ/(2mn))).",
+        _PREMISES,
+        called="the MCRapper bound",
+    ),
+    reads=("draws",),
+    sides="both",
+)
+def mcrapper(case: Case, _: str) -> Claim:
+    costs, width, letters = bounded_costs(case)
+    known = case.once("drawn", lambda: _drawn(case, costs))
+    m, price, r = case.letter("m"), case.letter("lambda"), case.letter("r")
+    spread = nt.product(width, nt.Root(nt.Over(price, nt.Product(2, m, SIZE))))
+    short_for = {price: st.Log(nt.Over(4, DELTA)), r: nt.Largest(0, nt.Terms(known.name, spread))}
+    scaled = nt.product(width, price)
+    idea = say(
+        "Spend a quarter of the failure probability on passing from the draws to the sample's complexity, a "
+        "quarter on passing to its mean, and the rest on McDiarmid's inequality for the two sides."
+    )
+    reason = _on_draws(known) + say(" {} bounds the sample's complexity.", r)
+    root = nt.Root(nt.Product(scaled, nt.Terms(nt.Product(4, SIZE, r), scaled)))
+    terms = {
+        "complexity": nt.Product(2, r),
+        "self-bounding": nt.Terms(nt.Over(root, SIZE), nt.Over(scaled, SIZE)),
+        "confidence": nt.product(width, nt.Root(nt.Over(price, nt.Product(2, SIZE)))),
+    }
+    letters |= {m: sp.Integer(case.effort.draws)}
+    return Claim(reason, terms, costs, known, letters, idea=idea, short_for=short_for)

@@ -1,0 +1,129 @@
+"""A formula for a sufficient sample size, where n occurs both inside and outside a logarithm."""
+
+from collections.abc import Sequence
+
+import sympy as sp
+
+from symbound.bounds.solution_steps import answer
+from symbound.derivation import notation as nt
+from symbound.derivation.name_clashes import AuxiliarySymbol
+from symbound.derivation.notation import probability_nodes as st
+from symbound.derivation.notation.textbook_form import factored
+from symbound.derivation.steps import EVALUATION, Equation, Lemma, Proof, Step, listed, say
+from symbound.numerics.binomials import BinomialSum
+from symbound.numerics.facts import Facts
+
+ONE_POWER = Lemma(
+    "one-power",
+    "Bound the count by one power",
+    "A polynomial of degree p in n is at most n^p times the sum of its positive coefficients.",
+    ("n >= 1",),
+)
+ONE_ROOT = Lemma(
+    "one-root",
+    "Put all terms under one root",
+    "sqrt(u_1) + ... + sqrt(u_k) <= sqrt(k (u_1 + ... + u_k)), by the Cauchy-Schwarz inequality.",
+    ("no u_i is negative",),
+)
+LOG_TANGENT = Lemma(
+    "log-tangent",
+    "Solve past the logarithm",
+    "Every n >= 2a log(2a) + 2b has n >= a log n + b, since log n lies below its tangent at 2a.",
+    ("a > 0",),
+)
+
+
+def enough_points(
+    proof: Proof, target: sp.Expr, n: sp.Symbol, facts: Facts, starts: Sequence[sp.Expr]
+) -> list[Step] | None:
+    """Return steps to a sufficient n, from which on the proof's last line is at most the target.
+
+    That n is also at least each of `starts`. Return None unless the line is a sum of terms sqrt((a
+    log(polynomial) + b)/n).
+    """
+    value, log_n = nt.plain(proof.current), sp.Dummy(positive=True)
+    powers = {log: _power_above(log.args[0], n, facts) for log in value.atoms(sp.log) if log.has(n)}
+    logs = {log: sp.log(power[0]) + power[1] * log_n for log, power in powers.items() if power}
+    terms = sp.Add.make_args(sp.expand_mul(value, deep=False))
+    if not logs or len(logs) < len(powers) or target.has(n):
+        return None
+    # Each square must grow with the logarithms in it, and so is linear in them with positive slopes.
+    names = {log: sp.Dummy(positive=True) for log in logs}
+    squares = [sp.expand_mul(n * term**2).xreplace(names) for term in terms]
+    slopes = [square.diff(name) for square in squares for name in names.values()]
+    if any(square.has(n) for square in squares) or any(
+        slope.has(*names.values()) or not facts.nonnegative(slope) for slope in slopes
+    ):
+        return None
+    total = sp.expand_mul(len(terms) * sp.Add(*squares).xreplace({names[log]: logs[log] for log in logs}))
+    slope, level = factored(total.diff(log_n)), factored(total.xreplace({log_n: sp.S.Zero}))
+    if not facts.positive(nt.plain(slope)):
+        return None
+
+    working = Proof(proof.current)
+    counts = [
+        say(
+            "{}",
+            nt.Chain(log.args[0], "≤", nt.product(power[0], n if power[1] == 1 else nt.Power(n, power[1]))),
+        )
+        for log, power in powers.items()
+        if power and log.args[0] != power[0] * n ** power[1]
+    ]
+    if counts:
+        relaxed = {log: bound.xreplace({log_n: sp.log(n)}) for log, bound in logs.items()}
+        roots = (_root_over((n * term**2).xreplace(relaxed), n) for term in terms)
+        reason = say("For every {}, {}.", nt.Chain(n, "≥", 1), listed(counts, " and "))
+        working.at_most(nt.terms(*roots), ONE_POWER, reason)
+    under_root = nt.Root(nt.Over(nt.terms(nt.product(slope, st.Log(n)), level), n))
+    if len(terms) > 1:
+        reason = say("The square of this sum is at most {} times the sum of the squares.", len(terms))
+        working.at_most(under_root, ONE_ROOT, reason)
+
+    a, b, solving = AuxiliarySymbol("a"), AuxiliarySymbol("b"), Proof(st.Star(n))
+    values = {a: nt.Over(slope, nt.Power(target, 2)), b: nt.Over(level, nt.Power(target, 2))}
+    enough = nt.Terms(nt.Product(2, a, st.Log(nt.Product(2, a))), nt.Product(2, b))
+    reason = say(
+        "No formula gives the least {} itself, so we find one that is enough. The bound is at most {} once "
+        "{}. The logarithm lies below its tangent at {}, so {}. Hence the right side is at most {} once {}.",
+        n,
+        target,
+        nt.Chain(n, "≥", nt.Terms(nt.Product(a, st.Log(n)), b)),
+        nt.Product(2, a),
+        nt.Chain(st.Log(n), "≤", nt.Terms(nt.Over(n, nt.Product(2, a)), st.Log(nt.Product(2, a)))),
+        n,
+        nt.Chain(n, "≥", enough),
+    )
+    rounded = nt.Largest(*(starts or [sp.S.One]), nt.Ceiling(enough))
+    solving.at_most(rounded, LOG_TANGENT, reason, equations=[Equation(*pair) for pair in values.items()])
+    doubled = {letter: factored(2 * nt.plain(form)) for letter, form in values.items()}
+    filled = nt.Terms(nt.Product(doubled[a], st.Log(doubled[a])), doubled[b])
+    solving.equals(answer(rounded.xreplace({enough: filled})), EVALUATION, say("Put in {} and {}.", a, b))
+    return working.steps + solving.steps
+
+
+def _root_over(top: sp.Expr, n: sp.Symbol) -> sp.Expr:
+    number, rest = top.as_coeff_Mul(rational=True)
+    return nt.Root(nt.Over(nt.product(number.p, rest), nt.product(number.q, n)))
+
+
+def _power_above(count: sp.Expr, n: sp.Symbol, facts: Facts) -> tuple[sp.Expr, sp.Expr] | None:
+    """Return (c, p) with count ≤ c·n^p for every n ≥ 1, if found. The count must not be negative."""
+    if not count.has(n) or count == n:
+        return (sp.S.One, sp.S.One) if count == n else (count, sp.S.Zero) if facts.positive(count) else None
+    if isinstance(count, BinomialSum):
+        return _power_above(sp.Add(count.args[0] ** count.args[1], 1, evaluate=False), n, facts)
+    if count.is_Pow or isinstance(count, sp.binomial):  # C(m, k) ≤ m^k
+        base, degree = _power_above(count.args[0], n, facts), count.args[1]
+        if base is None or degree.has(n) or not facts.nonnegative(degree):
+            return None
+        return base[0] ** degree, base[1] * degree
+    if not (count.is_Add or count.is_Mul):
+        return None
+    parts = [part for part in count.args if count.is_Mul or not facts.nonnegative(-part)]
+    powers = [power for part in parts if (power := _power_above(part, n, facts))]
+    if len(powers) < len(parts):
+        return None
+    factors, degrees = zip(*powers)
+    return (
+        (sp.Mul(*factors), sp.Add(*degrees)) if count.is_Mul else (sp.Add(*factors), facts.maximum(degrees))
+    )

@@ -1,0 +1,72 @@
+"""A typed formula as notation, in the order in which it was typed and with nothing worked out."""
+
+from collections.abc import Mapping
+
+import sympy as sp
+
+from symbound.derivation import notation as nt
+from symbound.derivation.notation import probability_nodes as st
+from symbound.language.syntax import Node
+from symbound.language.to_sympy import unknown_function
+from symbound.model.typed_notation import written
+from symbound.numerics.functions import ARGUMENT, FUNCTION_NAMES, FUNCTIONS, Defined, Function
+
+_ARITHMETIC = ("number", "name", "call", "add", "negate", "multiply", "invert", "power")
+_FORMS = {
+    "exp": st.Exp, "log": st.Log, "floor": nt.Floor, "Abs": nt.Bars, "Add": nt.Terms, "Mul": nt.Product,
+    "Pow": nt.Power, "Max": nt.Largest, "Min": nt.Smallest,
+}  # fmt: skip
+
+
+def _is_solvable(function: Function) -> bool:
+    """Whether it has no cases or poles, and is defined everywhere or else where a root or a logarithm is."""
+    formula = function.apply(ARGUMENT)
+    return (
+        function.divisor is None
+        and function.domain in ((-sp.oo, sp.oo), (0, sp.oo))
+        and not formula.has(sp.Piecewise)
+    )
+
+
+_SOLVABLE = ("max", "min", *(name for name, function in FUNCTIONS.items() if _is_solvable(function)))
+
+
+def typed_form(node: Node, symbols: Mapping[str, sp.Expr]) -> sp.Expr:
+    for part in node.walk():
+        if part.kind not in _ARITHMETIC or (part.kind == "name" and part.text == "inf"):
+            raise part.place.error("Each side of the inequality must be a formula for one finite number.")
+        if part.kind != "call":
+            continue
+        if part.text not in FUNCTION_NAMES:
+            raise unknown_function(part)
+        if part.text not in _SOLVABLE:
+            raise part.place.error(
+                f"An inequality with {part.text} cannot be solved. Use {', '.join(_SOLVABLE)}."
+            )
+        if not part.children or (len(part.children) > 1 and part.text not in ("max", "min")):
+            raise part.place.error(f"{part.text} takes 1 argument.")
+    return _with_meaning(written(node, symbols))
+
+
+def _with_meaning(form: sp.Basic) -> sp.Expr:
+    """With calls as the operations that the rules of algebra know."""
+    if not isinstance(form, nt.Notation):
+        return form
+    parts = list(map(_with_meaning, form.args))
+    if not isinstance(form, nt.Call):
+        return parts[0] if isinstance(form, nt.Row) else form.func(*parts)
+    name, inside = parts[0].args[0].name, parts[1]
+    if isinstance(function := FUNCTIONS.get(name), Defined):
+        return _as_notation(function.definition).xreplace({ARGUMENT: inside})
+    return _FORMS[name](inside) if name in _FORMS else nt.Call(*parts)
+
+
+def _as_notation(formula: sp.Expr) -> sp.Expr:
+    """A function's definition, in notation that works nothing out when its argument is put in."""
+    if formula.is_Atom:
+        return formula
+    top, bottom = sp.fraction(formula, exact=True) if formula.is_Mul or formula.is_Pow else (formula, 1)
+    if bottom != 1:
+        return nt.Over(_as_notation(top), _as_notation(bottom))
+    name, parts = formula.func.__name__, map(_as_notation, formula.args)
+    return _FORMS[name](*parts) if name in _FORMS else nt.Call(nt.Mark(name), *parts)

@@ -1,0 +1,112 @@
+"""Find the supremum of a function over a parameter set."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from symbound.checking.verifying.classes import parameter_blocks as bl
+from symbound.checking.verifying.classes.parameter_regions import Region
+from symbound.checking.verifying.evaluation import array_arithmetic as ar
+from symbound.checking.verifying.evaluation.array_arithmetic import Array, Unknown
+from symbound.checking.verifying.evaluation.scope import Scope
+
+Objective = Callable[[Array], Array]
+"""From points as (candidate, case or 1, parameter) to values as (candidate, case)."""
+SEARCH_CELLS = 600_000
+_GENERATIONS = 300
+
+
+class TooLong(Unknown):
+    """There are too many cases for a search of each."""
+
+
+def supremum(scope: Scope, region: Region, objective: Objective, is_linear: bool, work: int) -> Array:
+    """Return the supremum for each case. `work` is the array size that one candidate takes over all cases."""
+    if is_linear and region.size:
+        values = objective((region.probes if work <= 4096 else ar.floats(region.probes))[:, None])
+        pulls = (values[1:] - values[0]).T
+        if not ar.is_precise(pulls):
+            pulls = np.where(np.abs(pulls) < 1e-12 * np.abs(values[:1].T), 0, pulls)
+        parts = [block.support(pulls[:, columns]) for columns, block in region.blocks]
+        solved = ar.add(values[0], *(part for part in parts if part is not None))
+        if not (
+            left := [k for (columns, _), part in zip(region.blocks, parts) if part is None for k in columns]
+        ):
+            return solved
+        rest = ar.floats(pulls[:, left])
+        return ar.add(
+            solved, supremum(scope, region, lambda at: (at[..., left] * rest).sum(-1), False, pulls.size)
+        )
+    if region.members is not None:
+        return ar.peak(objective((region.members if work <= 4096 else ar.floats(region.members))[:, None]))
+    scope.trace.may_be_higher = True
+    scale = scope.trace.scale
+    best, at = search(region, objective, work)
+    best = np.where(_escapes(region, objective, at, best), np.inf, best)
+    # Only the rounding at the best points counts. Others may be so far out that any error would pass.
+    scope.trace.scale = scale
+    objective(at[None])
+    return best
+
+
+def _escapes(region: Region, objective: Objective, at: Array, best: Array) -> Array:
+    """Find the cases whose search ended at `REACH`, with the function still growing steadily beyond it."""
+    if not (is_far := np.abs(at) >= bl.REACH).any():
+        return np.zeros(len(at), bool)
+    further = np.array([np.where(is_far, at * factor, at) for factor in (1e3, 1e6)])
+    first, second = np.diff([best, *ar.floats(objective(further))], axis=0)
+    is_endless = region.holds(further[0]) & region.holds(np.where(is_far, at * 1e100, at))
+    return (first > 1) & (second > 0.9 * first) & is_endless  # type: ignore[no-any-return]
+
+
+def search(region: Region, objective: Objective, work: int) -> tuple[Array, Array]:
+    """Take the best of many random points and improve it by ever smaller moves. Return values and points."""
+
+    def scored(points: Array) -> Array:
+        values = ar.floats(objective(points))
+        return np.where(np.isfinite(values), values, -np.inf)
+
+    count = min(SEARCH_CELLS // work, 3000)
+    if count < 64:
+        raise TooLong("the search for a supremum would take too long")
+    random, cloud = region.scope.world.random(1), region.cloud(count)
+    cloud = np.vstack([*region.offered, cloud])
+    values = scored(cloud[:count, None])
+    cases = np.arange(values.shape[1])
+    best, at = values.max(0), cloud[values.argmax(0)]
+    tries, rounds = int(np.clip(count // 12, 4, 48)), int(np.clip(count // 3, 0, 50))
+    for stride in np.geomspace(1, 1e-5, rounds):
+        shape = tries, len(cases)
+        ends = cloud[random.integers(len(cloud), size=(2, *shape))]
+        moves = (ends[0] - ends[1]) * stride * 10 ** random.uniform(-1.5, 0.7, (*shape, 1))
+        moves[0] = at  # where the supremum is only approached, far out
+        trials = np.repeat(at[None], tries, axis=0)
+        for columns, block in region.blocks:
+            is_discrete = isinstance(block, bl.Listed) and not block.is_hull
+            moved = ends[0][..., columns] if is_discrete else block.repaired((at + moves)[..., columns])
+            taken = block.contains(moved) & (random.random(shape) < (0.2 if is_discrete else 0.7))
+            trials[..., columns] = np.where(taken[..., None], moved, trials[..., columns])
+        values = scored(trials)
+        is_better = values.max(0) > best
+        at = np.where(is_better[:, None], trials[values.argmax(0), cases], at)
+        best = np.maximum(best, values.max(0))
+    return best, at
+
+
+def differential_evolution(region: Region, objective: Objective, start: Array) -> tuple[float, Array]:
+    """Maximise one case to many digits by differential evolution. Return the value and the point."""
+    random = region.scope.world.random(20)
+    points = np.vstack([start, region.cloud(47)])
+    values = np.nan_to_num(ar.floats(objective(points[:, None]))[:, 0], nan=-np.inf)
+    for _ in range(_GENERATIONS):
+        a, b = points[random.integers(len(points), size=(2, len(points)))]
+        leaders = points[np.argsort(values)[random.integers(-8, 0, len(points))]]
+        trials = points + random.uniform(0.4, 1, (len(points), 1)) * (leaders - points + a - b)
+        for columns, block in region.blocks:
+            moved = block.repaired(trials[:, columns])
+            trials[:, columns] = np.where(block.contains(moved)[:, None], moved, points[:, columns])
+        scores = ar.floats(objective(trials[:, None]))[:, 0]
+        points, values = np.where((scores >= values)[:, None], trials, points), np.fmax(scores, values)
+        if np.ptp(values) <= 1e-10 * (1 + abs(values.max())):
+            break
+    return float(values.max()), points[values.argmax()]

@@ -1,0 +1,76 @@
+"""Evaluate constants, enclosures, and numbers that are shown in a chosen form."""
+
+from collections.abc import Mapping
+from types import MappingProxyType
+
+import numpy as np
+import sympy as sp
+from flint import arb, ctx, fmpq
+
+from symbound.checking.verifying.evaluation import array_arithmetic as ar
+from symbound.checking.verifying.evaluation.array_arithmetic import Array, Unknown, Wrong
+from symbound.checking.verifying.evaluation.node_inspection import chain_operator, kind, nodes
+from symbound.checking.verifying.evaluation.scope import Meaning, Scope
+
+BITS = 256
+_NAMED = MappingProxyType({"Pi": arb.pi, "Exp1": arb.const_e, "EulerGamma": arb.const_euler})
+
+
+def _shown(scope: Scope, node: sp.Basic) -> Array:
+    """Return a number's value, and check it against each shown form that can be evaluated."""
+    form, value = node.args
+    known, gap = [], None
+    for part in (value, *(form.args[::2] if chain_operator(form) == "=" else [form])):
+        try:
+            known.append((part, scope.value(part)))
+        except Unknown as unknown:
+            gap = unknown
+    if gap and not known:
+        raise gap
+    (_, first), *others = known
+    is_comparable = not scope.trace.is_simulated and not nodes(node, "Within")
+    if is_comparable and not all(_agree(first, other, kind(part) == "Decimal") for part, other in others):
+        raise Wrong("a number is written in a form that has another value")
+    return first
+
+
+def _agree(value: Array, other: Array, is_rounded: bool) -> bool:
+    size = np.abs(ar.floats(value))
+    if is_rounded:
+        room = 1e-3 * (1 + size)
+    else:
+        room = 1e-12 * size + 1e-40 if ar.is_precise(value) and ar.is_precise(other) else 1e-7 * (1 + size)
+    return not (np.abs(ar.floats(ar.subtract(value, other))) > room).any()
+
+
+def _within(scope: Scope, node: sp.Basic) -> Array:
+    scope.trace.has_ends = True
+    return scope.value(node.args[scope.end])
+
+
+def _constant(_: Scope, node: sp.Basic) -> Array:
+    with ctx.workprec(BITS):
+        return np.array([_ball(node)], dtype=object)
+
+
+def _ball(constant: sp.Basic) -> arb:
+    """Enclose a named constant, a number or a root of a polynomial. A complex root gives NaN."""
+    if kind(constant) in _NAMED:
+        return _NAMED[kind(constant)]()
+    if constant.is_Number:
+        exact = sp.Rational(constant)
+        return arb(fmpq(exact.p, exact.q))
+    if not constant.is_real:
+        return arb.nan()
+    radius = sp.Rational(1, 2**BITS)
+    return _ball(constant.eval_rational(radius)) + arb(0, _ball(radius))
+
+
+MEANINGS: Mapping[str, Meaning] = MappingProxyType(
+    {
+        **dict.fromkeys((*_NAMED, "ComplexRootOf", "Float"), _constant),
+        **dict.fromkeys(("Infinity", "NegativeInfinity", "NaN"), lambda _, node: np.array([float(node)])),
+        "Shown": _shown,
+        "Within": _within,
+    }
+)

@@ -1,0 +1,141 @@
+"""Numbers of labelings, growth functions and VC dimensions, from their definitions on few points."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from types import MappingProxyType
+
+import numpy as np
+import sympy as sp
+
+from symbound.checking.verifying.classes import function_families as fa
+from symbound.checking.verifying.classes.z3_labelings import can_exceed
+from symbound.checking.verifying.evaluation import array_arithmetic as ar
+from symbound.checking.verifying.evaluation.array_arithmetic import Array, Unknown, Wrong
+from symbound.checking.verifying.evaluation.matrix_products import product
+from symbound.checking.verifying.evaluation.node_inspection import chain_operator, kind, mark_name, nodes
+from symbound.checking.verifying.evaluation.scope import Meaning, Scope, Trace
+from symbound.checking.verifying.problems.class_notation import family_of
+from symbound.checking.verifying.quantities.extrema import points_of
+from symbound.derivation import notation as nt
+
+GROWTH_POINTS = 6
+_DECIDED_POINTS = 4
+_ASKED_POINTS = 200, 12  # on a line and in space, where the count is the answer itself
+
+
+def count_labelings(scope: Scope, family: fa.Family, points: fa.Points) -> int:
+    return len(np.unique(ar.floats(family.rows(scope, points)), axis=0))
+
+
+def _samples(scope: Scope, size: int) -> Iterator[Array]:
+    """Yield the points that the result offers, then point sets that tend to get many labelings."""
+    random, dimension = scope.world.random(4), scope.world.dimension
+    for offered in scope.world.memory.get("shattered", ()):
+        if len(offered) >= size:
+            yield offered[:size]
+    turns = np.arange(1, size + 1)[:, None]
+    curve = np.cos(
+        2 * np.pi * turns / size * (1 + np.arange(dimension) // 2) + np.arange(dimension) * np.pi / 2 + 0.3
+    )
+    for points in (
+        curve + 0.02 * random.normal(size=curve.shape),
+        *(k * random.normal(size=curve.shape) for k in (0.4, 4)),
+        *([np.vstack([np.eye(dimension), -np.eye(dimension)])[:size]] if 2 < size <= 2 * dimension else []),
+        *(k * (np.abs(curve) + turns / 9) for k in (-0.5, 0.5)),  # for a class that tells only one side apart
+        *([2.0**turns] if dimension == 1 and size in (5, 6) else []),  # which a wave can shatter
+    ):
+        yield ar.divide(ar.rationals(np.round(points * 1000)), ar.number(1000))
+
+
+def growth(scope: Scope, family: fa.Family, size: int) -> Array:
+    if isinstance(family, fa.AbstractExample):
+        return family.count(scope, ar.number(size))
+    most = _ASKED_POINTS if scope.world.problem.ask == "growth" else (2 * GROWTH_POINTS, GROWTH_POINTS)
+    if size > most[scope.world.dimension > 1] or family.is_by_position:
+        raise Unknown("the growth function can be counted only on a few points")
+    count, is_final, is_scanned = scope.world.remembered(
+        (family, size), lambda: _most_labelings(scope, family, size)
+    )
+    scope.trace.may_be_higher |= not is_final
+    scope.trace.is_scanned |= is_scanned
+    return ar.number(count)
+
+
+def _most_labelings(scope: Scope, family: fa.Family, size: int) -> tuple[int, bool, bool]:
+    """Return the most labelings found, whether that is proved to be the most, and whether floats found it."""
+    most, scope = 0, replace(scope, trace=Trace())
+    for points in _samples(scope, size):
+        if (most := max(most, count_labelings(scope, family, fa.Points(points[None])))) >= 2**size:
+            return most, True, scope.trace.may_be_higher
+    while size <= _DECIDED_POINTS and isinstance(family, fa.Formula) and most < 2**size:
+        if not (is_more := can_exceed(scope, family, size, most)):
+            return most, is_more is False, scope.trace.may_be_higher
+        most += 1
+    return most, most == 2**size, scope.trace.may_be_higher
+
+
+def _listed_dimension(rows: Array) -> Array:
+    shattered: list[tuple[int, ...]] = [()]
+    for size in range(1, rows.shape[1] + 2):
+        larger = [(*some, k) for some in shattered for k in range(max(some, default=-1) + 1, rows.shape[1])]
+        if len(larger) > 20_000:
+            raise Unknown("there are too many sets of points to try")
+        if not (shattered := [some for some in larger if len(np.unique(rows[:, some], axis=0)) == 2**size]):
+            break
+    return ar.number(size - 1)
+
+
+def dimension(scope: Scope, family: fa.Family) -> Array:
+    if isinstance(family, fa.AbstractExample):
+        raise Unknown("the class is not given by a formula")
+    if family.is_by_position:
+        return _listed_dimension(ar.floats(family.rows(scope, points_of(scope))))
+    for size in range(1, GROWTH_POINTS + 1):
+        inner = replace(scope, trace=Trace())
+        count = ar.whole(growth(inner, family, size))
+        scope.trace.is_scanned |= inner.trace.is_scanned
+        if count < 2**size:
+            scope.trace.absorb(inner.trace)
+            return ar.number(size - 1)
+    scope.trace.may_be_higher = True
+    return ar.number(GROWTH_POINTS)
+
+
+def _bars(scope: Scope, node: sp.Basic) -> Array:
+    inside = node.args[0]
+    if kind(inside) == "Braces" and chain_operator(inside.args[0]) == ":":  # {(h(x_1), ..., h(x_n)) : h ∈ H}
+        inside = nt.Restriction(inside.args[0].args[2].args[2])
+    if kind(inside) == "Restriction":
+        return ar.number(count_labelings(scope, family_of(scope, inside), points_of(scope)))
+    return ar.absolute(scope.value(inside))
+
+
+def _over_samples(scope: Scope, node: sp.Basic) -> Array:
+    """Evaluate the supremum of |H(D)| over all D with |D| = n."""
+    body, _, domain = node.args
+    if kind(body) != "Bars" or kind(body.args[0]) != "Restriction" or chain_operator(domain) != "=":
+        raise Unknown("it is not plain what an extremum ranges over")
+    return growth(scope, family_of(scope, body.args[0].args[0]), ar.whole(scope.value(domain.args[2])))
+
+
+def _product(scope: Scope, node: sp.Basic) -> Array:
+    """Evaluate a product. One that begins with the mark sup is the VC dimension, sup{n : Π(n) = 2^n}."""
+    if mark_name(node.args[0]) != "sup":
+        return product(scope, node)
+    (count,), size = nodes(node, "Growth"), node.args[1].args[0].args[0]
+    if node.args[1].args[0].args[2] != nt.Chain(nt.Growth(count.args[0], size), "=", nt.Power(2, size)):
+        raise Wrong("this is not the definition of the VC dimension")
+    return dimension(scope, family_of(scope, count.args[0]))
+
+
+MEANINGS: Mapping[str, Meaning] = MappingProxyType(
+    {
+        "Bars": _bars,
+        "Product": _product,
+        "Growth": lambda scope, node: growth(
+            scope, family_of(scope, node.args[0]), ar.whole(scope.value(node.args[1]))
+        ),
+        "VC()": lambda scope, node: dimension(scope, family_of(scope, node.args[1])),
+        "extremum over others": _over_samples,
+    }
+)

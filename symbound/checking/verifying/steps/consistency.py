@@ -1,0 +1,137 @@
+"""Check a result's consistency: its chain of steps, its kind, and the fields that repeat its last step."""
+
+from collections.abc import Iterator, Sequence
+
+import sympy as sp
+
+from symbound.checking.verifying.evaluation import array_arithmetic as ar
+from symbound.checking.verifying.evaluation.array_arithmetic import Wrong
+from symbound.checking.verifying.evaluation.node_inspection import UNDEFINED, kind, nodes
+from symbound.checking.verifying.evaluation.scope import Scope
+from symbound.checking.verifying.steps.relation_check import Side, demand
+from symbound.checking.verifying.steps.theorem_check import applied_in
+from symbound.checking.verifying.steps.verdicts import Verdict, weakest
+from symbound.derivation import notation as nt
+from symbound.derivation.result import Result
+from symbound.derivation.steps import Step
+
+_KINDS = {"=": ("exact",), "≈": ("enclosure", "estimate"), "≤": ("upper_bound",), "≥": ("lower_bound",)}
+# Quantities with which a chain may begin, though no other step mentions them.
+_SUBJECTS = ("Star", "Complexity", "ExpectedComplexity", "EmpiricalRisk", "Risk")
+_OVER_DATASETS = ("Expectation", "Call", "Power")
+SAMPLING = ("monte-carlo", "sampled-points")  # lemmas that may fail, with a small probability
+
+
+def conclusions(steps: Sequence[Step]) -> Iterator[tuple[sp.Basic, str]]:
+    """Yield, for each step, the quantity that its chain began with and its relation to the right side."""
+    chains: dict[sp.Basic, tuple[sp.Basic, set[str]]] = {}
+    for step in steps:
+        subject, relations = chains.get(step.left, (step.left, set()))
+        if {"≤", "≥"} <= relations | {step.relation}:
+            subject, relations = step.left, set()
+        relations = relations | {step.relation}
+        if step.right != subject:
+            chains[step.right] = subject, relations
+        yield subject, next(mark for mark in "≤≥≈=" if mark in relations)
+
+
+def subject_of(result: Result) -> tuple[sp.Basic, str]:
+    """Return the quantity that the last step's chain began with, and its relation to the answer."""
+    return list(conclusions(result.derivation.steps))[-1]
+
+
+def chain(result: Result) -> Verdict:
+    """Check that each step continues a chain, or begins one that another step uses."""
+    steps, applied, (subject, _) = result.derivation.steps, applied_in(result), subject_of(result)
+    is_over_datasets = nodes(subject, "Sub") or result.problem.get("ask") == "bias-variance"
+    subjects = (*_SUBJECTS, *_OVER_DATASETS) if is_over_datasets else _SUBJECTS
+    shown = (part for given in result.derivation.givens if given.label == "Premises" for part in given.words)
+    premises = [part for part in shown if isinstance(part, sp.Basic)]
+    for index, step in enumerate(steps):
+        if any(step.left in (earlier.right, earlier.left) for earlier in steps[:index]):
+            continue
+        if any(later.right == step.left for later in steps[index + 1 :]) and not step.left.is_Atom:
+            raise Wrong(f"step {index + 1} starts from what only a later step arrives at")
+        is_used = any(_mentions(other, step.left) for other in steps if other is not step)
+        is_used |= any(premise.has(step.left) for premise in premises)
+        if not (is_used or step.left == subject or step in applied or kind(step.left) in subjects):
+            raise Wrong(f"step {index + 1} starts from something that no other step leads to or uses")
+    return Verdict("proved", "each step continues a chain, or begins one that another step uses")
+
+
+def _mentions(step: Step, node: sp.Basic) -> bool:
+    """Whether the step mentions the node. A logarithm counts by its argument, and a call by its function."""
+    sought = node.args[0] if kind(node) in ("Log", "Call") else node
+    sides = step.left, step.right, *(side for each in step.equations for side in (each.left, each.right))
+    return any(side.has(sought) for side in sides)
+
+
+def claimed_kind(result: Result) -> Verdict:
+    """Check that the result's kind is the one that the relations of its steps justify."""
+    _, relation = subject_of(result)
+    last = result.derivation[-1].right
+    if result.kind not in _KINDS[relation]:
+        raise Wrong(f"the relations add up to {relation}, but the kind is {result.kind}")
+    if relation == "≈" and (result.kind == "enclosure") != bool(nodes(last, "Within")):
+        raise Wrong("an enclosure ends in two bounds, and an estimate does not")
+    if any(step.relation == "=" and nodes(step.right, "Within") for step in result.derivation):
+        raise Wrong("a step claims equality with an enclosure")
+    if result.convention not in (None, asked := result.problem.get("convention", "standard")):
+        raise Wrong(f"the convention is not the one asked for, {asked}")
+    return Verdict("proved", f"the relations add up to {relation}")
+
+
+def fields(scope: Scope, result: Result) -> Verdict:
+    """Check that the value, its two ends and its terms agree with the last step."""
+    last = result.derivation[-1].right
+    if UNDEFINED in (last, result.value):
+        if (last, result.lower, result.upper) != (result.value, -sp.oo, sp.oo):
+            raise Wrong("the value is not what the last step gives")
+        return Verdict("proved", "the last step finds no value either")
+    side, best = Side.of(scope, last), scope.value(last)
+    wanted: dict[str, sp.Basic | ar.Array] = {
+        "exact": {"value": best, "lower": best, "upper": best},
+        "enclosure": {"value": best, "lower": side.low, "upper": side.high},
+        "estimate": {"value": best, "lower": -sp.oo, "upper": sp.oo},
+        "upper_bound": {"value": side.high, "upper": side.high},
+        "lower_bound": {"value": side.low, "lower": side.low, "upper": sp.oo},
+    }[result.kind]
+    found = [
+        demand(scope, getattr(result, k), "=", v, f"{k} is not what the last step gives")
+        for k, v in wanted.items()
+    ]
+    demand(scope, result.lower, "≤", result.value, "lower is above the value")
+    demand(scope, result.value, "≤", result.upper, "the value is above upper")
+    if result.terms:
+        found.append(
+            demand(
+                scope,
+                nt.Terms(*result.terms.values()),
+                "=",
+                result.value,
+                "the terms do not add up to the value",
+            )
+        )
+    return weakest(found).because("the value and its ends agree with the last step")
+
+
+def confidence(scope: Scope, result: Result) -> Verdict:
+    """Check that the confidence is 1 - δ if anything is left to chance, and 1 otherwise."""
+    problem, steps = scope.world.problem, result.derivation.steps
+    is_random = bool(applied_in(result)) or any(step.lemma.name in SAMPLING for step in steps)
+    if result.kind == "estimate":
+        return Verdict("proved", "an estimate claims nothing")
+    is_sure = result.kind == "exact" or problem.ask == "sample-size"
+    if is_sure or "delta" not in problem.quantities:
+        if result.confidence != 1 and (is_sure or not is_random):
+            raise Wrong("nothing here is left to chance, so the confidence is 1")
+    elif is_random or result.confidence != 1:
+        level = ar.subtract(ar.ONE, scope.quantity("delta"))
+        demand(scope, result.confidence, "=", level, "the confidence is not 1 - δ")
+        spent = sum(set(scope.world.memory.get("levels", ())))
+        if (
+            any(step.lemma.name in SAMPLING for step in steps)
+            and spent >= 1 - ar.floats(level).item() - 1e-15
+        ):
+            raise Wrong("the theorem spends all of δ, and leaves none for the sampling")
+    return Verdict("proved", "it is 1 - δ" if result.confidence != 1 else "nothing is left to chance")

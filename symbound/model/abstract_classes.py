@@ -1,0 +1,114 @@
+"""Classes that have no formula, and are known by a few numbers."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from symbound import limits, mentions
+from symbound.errors import InputError, QuestionMention, argument
+from symbound.language.syntax import Node
+from symbound.language.to_sympy import Reader
+from symbound.model.aliases import Formula
+from symbound.model.class_tree import FunctionClass, constant_formula
+from symbound.model.constants import Constants, factor_names
+from symbound.model.numeric_arguments import check_whole
+
+
+class AbstractClass(FunctionClass):
+    """A class of ±1 classifiers that is known only by its size, VC dimension or growth.
+
+    Give at least one of the three; a bound uses the best. Each may hold symbols, which are positive.
+
+    Parameters
+    ----------
+    size
+        The number of hypotheses.
+    vc_dimension
+        The VC dimension.
+    growth
+        An upper bound on the growth function, as a formula in n.
+
+    Examples
+    --------
+    >>> import symbound as sb
+    >>> sb.sample_size(sb.AbstractClass(size=1000), gap=0.1).value
+    496
+    """
+
+    _NO_FORMULA = (
+        "An abstract class has no formula to maximise. Ask for ",
+        mentions.RADEMACHER_BOUND,
+        " or ",
+        QuestionMention("generalization_bound"),
+        ".",
+    )
+
+    def __init__(
+        self,
+        *,
+        size: Formula | None = None,
+        vc_dimension: Formula | None = None,
+        growth: Formula | None = None,
+    ) -> None:
+        given = {"size": size, "vc_dimension": vc_dimension, "growth": growth}
+        self._facts = {key: constant_formula(value, key) for key, value in given.items() if value is not None}
+        if not self._facts:
+            raise InputError(
+                "Say what is known of the class: ",
+                argument("size", "1000"),
+                ", ",
+                argument("vc_dimension", "10"),
+                " or ",
+                argument("growth", '"n + 1"'),
+                ".",
+            )
+        for key, node in self._facts.items():
+            if key != "growth":
+                _check_count(node, key, int(key == "size"))
+        names = [name for node in self._facts.values() for name in node.names()]
+        self._constants = Constants().including(names, names, *given.values())
+
+    def _as_data(self) -> dict[str, Any]:
+        return {"class": {key: node.place.source for key, node in self._facts.items()}}
+
+    def __repr__(self) -> str:
+        return (
+            f"AbstractClass({', '.join(f'{key}={text!r}' for key, text in self._as_data()['class'].items())})"
+        )
+
+
+def _check_count(node: Node, role: str, least: int) -> None:
+    if "n" in node.names():
+        raise node.place.error(f"{role} cannot depend on n: the class is fixed before the sample is drawn.")
+    if not node.names().keys() - {"pi"}:
+        check_whole(Reader({}).scalar(node), role, least)
+
+
+class ReluNetwork(FunctionClass):
+    """ReLU networks of any width, without biases, whose weight matrices have bounded Frobenius norms."""
+
+    _NO_FORMULA = (
+        "A network of any width has no formula to maximise. Ask for ",
+        mentions.RADEMACHER_BOUND,
+        ".",
+    )
+
+    def __init__(self, norms: Sequence[Formula]) -> None:
+        if not isinstance(norms, list | tuple) or not 1 <= len(norms) <= limits.EXPONENT:
+            raise InputError(
+                "norms must be a list with a bound for each weight matrix, such as [2, 3].", keys=["norms"]
+            )
+        self._norms = tuple(constant_formula(norm, "A norm") for norm in norms)
+        self._constants = Constants().including(
+            (name for node in self._norms for name in node.names()),
+            [name for node in self._norms for name in factor_names(node)],
+            norms,
+        )
+
+    def _as_data(self) -> dict[str, Any]:
+        return {"class": {"norms": [node.place.source for node in self._norms]}}
+
+    def _formulas(self) -> Iterator[Node]:
+        yield from self._norms
+
+    def __repr__(self) -> str:
+        return f"relu_network({self._as_data()['class']['norms']})"

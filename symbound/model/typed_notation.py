@@ -1,0 +1,74 @@
+"""Turn a parsed declaration into notation, in the order in which it was typed."""
+
+from collections.abc import Iterable, Mapping
+
+import sympy as sp
+
+from symbound.derivation import notation as nt
+from symbound.derivation.notation.textbook_form import relation_mark
+from symbound.language.numbers import from_decimal
+from symbound.language.syntax import CONDITIONS, Node
+
+_CONSTANTS = {"pi": sp.pi, "inf": sp.oo}
+
+
+def written(node: Node, names: Mapping[str, sp.Expr] | None = None) -> sp.Expr:
+    """Turn a syntax tree into notation. `names` gives other forms for some names, such as x_i for x."""
+    parts = [written(child, names) for child in node.children]
+    match node.kind:
+        case "number":
+            return from_decimal(node.text) if node.text.isdigit() else nt.Decimal(from_decimal(node.text))
+        case "name":
+            return {**_CONSTANTS, **(names or {})}.get(node.text, sp.Symbol(node.text))
+        case "call":
+            return _call(node.text, parts)
+        case "add":
+            return nt.Terms(*(nt.Row(part) if isinstance(part, nt.Terms) else part for part in parts))
+        case "negate":
+            return nt.Product(-1, parts[0])
+        case "multiply":
+            below = [part for child, part in zip(node.children, parts) if child.kind == "invert"]
+            above = [part for child, part in zip(node.children, parts) if child.kind != "invert"]
+            return nt.Over(nt.product(*above), nt.product(*below)) if below else nt.Product(*above)
+        case "power" | "product":
+            return nt.Power(*parts)
+        case "tuple":
+            return nt.Listing(*parts) if node.text == "each" else nt.Row(*parts)
+        case "compare":
+            links = zip(map(relation_mark, node.text.split()), parts[1:])
+            return nt.Chain(parts[0], *(item for link in links for item in link))
+        case "member":
+            return nt.Chain(parts[0], "∈", parts[1])
+        case "and" | "or":
+            return nt.joined(node.kind, parts)
+        case "not":
+            return nt.Call(nt.Mark("not"), parts[0])
+        case "reals":
+            return nt.Mark("R")
+        case "interval":
+            return nt.Span(*parts, node.text)
+        case "set":
+            return nt.Braces(*parts)
+        case "hull":
+            return nt.Product(nt.Mark("conv"), nt.Braces(*parts))
+        case "integers":
+            return nt.Braces(parts[0], nt.Mark("…"), parts[1])
+        case "follows" | "defined":
+            formula = nt.Row(parts[1]) if node.children[1].kind in CONDITIONS else parts[1]
+            return nt.Chain(parts[0], "∼" if node.kind == "follows" else "=", formula)
+        case "uniform":
+            return nt.Call(nt.Mark("Uniform"), parts[0])
+        case "masses":
+            return nt.Braces(*(nt.Chain(value, ":", mass) for value, mass in zip(parts[::2], parts[1::2])))
+    return parts[0]
+
+
+def written_clauses(clauses: Iterable[Node], names: Mapping[str, sp.Expr] | None = None) -> sp.Expr:
+    return nt.Listing(*(written(clause, names) for clause in clauses))
+
+
+def _call(name: str, parts: list[sp.Expr]) -> sp.Expr:
+    if name == "norm":
+        return nt.Norm(parts[0], parts[1] if len(parts) > 1 else 2)
+    forms = {"abs": nt.Bars, "sqrt": nt.Root, "dot": nt.Inner, "max": nt.Largest, "min": nt.Smallest}
+    return forms[name](*parts) if name in forms else nt.Call(nt.Mark(name), *parts)

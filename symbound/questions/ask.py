@@ -1,0 +1,112 @@
+"""The table of questions, under the names of their subcommands."""
+
+import difflib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from importlib import import_module
+from types import MappingProxyType
+from typing import Any
+
+from symbound.derivation.result import Result
+from symbound.errors import InputError, UnsupportedError
+from symbound.questions.key_arguments import arguments_for
+
+
+@dataclass(frozen=True)
+class Question:
+    """A public function that a problem can ask for. Its keys and flags are read off its signature."""
+
+    function: str  # its public name
+    idle: tuple[str, ...] = ()  # keys that make no difference to it, and so get no flag
+    figure: str | None = None  # the name of its function in `plots`
+
+    @property
+    def answer(self) -> Callable[..., Any]:
+        found: Callable[..., Any] = getattr(import_module("symbound"), self.function)
+        return found
+
+    @property
+    def summary(self) -> str:
+        """The help of the subcommand: the first line of the function's docstring."""
+        return (self.answer.__doc__ or "").partition("\n")[0]
+
+
+_NO_LOSS = ("loss",)
+_ONLY_POINTS = ("n", "dimension", "support", "sample_constants")
+_NOT_FITTED = ("loss", "size", "vc_dimension", "growth_function", "norms")
+_NO_POINTS = ("points", "y", "data", "label", "n")
+
+QUESTIONS: Mapping[str, Question] = MappingProxyType(
+    {
+        "rademacher": Question("empirical_rademacher", figure="complexity"),
+        "sup": Question("supremum"),
+        "labelings": Question(
+            "labelings",
+            ("loss", "y", *_ONLY_POINTS),
+            figure="labelings",
+        ),
+        "growth": Question("growth_function", _NO_LOSS),
+        "vc": Question("vc_dimension", _NO_LOSS),
+        "expected-rademacher": Question("expected_rademacher", figure="complexity"),
+        "rademacher-bound": Question("rademacher_bound", figure="complexity"),
+        "compare-classes": Question("compare_classes"),
+        "bound": Question("generalization_bound", _NO_LOSS, figure="bound_terms"),
+        "compare": Question("compare_bounds", _NO_LOSS),
+        "sample-size": Question("sample_size", ("loss", *_NO_POINTS)),
+        "holdout": Question("holdout_bound", figure="bound_terms"),
+        "invert": Question("invert"),
+        "expected-cost": Question("expected_cost"),
+        "empirical-cost": Question("empirical_cost", _ONLY_POINTS),
+        "expected-empirical-cost": Question("expected_empirical_cost", _NOT_FITTED),
+        "optimal-predictor": Question("optimal_predictor"),
+        "erm": Question("erm", (*_NOT_FITTED, *_ONLY_POINTS)),
+        "excess-risk": Question("excess_risk", (*_NOT_FITTED, *_ONLY_POINTS)),
+        "bias-variance": Question("bias_variance", _NOT_FITTED, figure="fits"),
+        "cross-validate": Question("cross_validate", _ONLY_POINTS, figure="selection"),
+        "select-class": Question("select_class", figure="selection"),
+        "compare-selection": Question("compare_selection", figure="selection"),
+        "falsify": Question("falsify"),
+    }
+)
+
+
+def ask(problem: Mapping[str, Any]) -> Result:
+    """Answer a problem that is given as plain data, such as `Result.problem`.
+
+    Parameters
+    ----------
+    problem
+        The key "ask" names a subcommand, and the other keys are that subcommand's flags with `_` for `-`.
+        docs/formats.md describes them.
+
+    Returns
+    -------
+    Result
+        For a claim, its counterexample.
+
+    Raises
+    ------
+    SymboundError
+        If a key is unknown or missing, or a claim was not refuted.
+
+    Examples
+    --------
+    >>> import symbound as sb
+    >>> sb.ask({"ask": "vc", "class": "x >= t", "where": "t in R"}).value
+    1
+    """
+    name = problem.get("ask") if isinstance(problem, Mapping) else None
+    if not isinstance(name, str) or name not in QUESTIONS:
+        near = difflib.get_close_matches(str(name), QUESTIONS, 1)
+        advice = f" Did you mean {near[0]!r}?" if near else ""
+        raise InputError(f"A problem needs the key 'ask', set to one of {', '.join(QUESTIONS)}.{advice}")
+    answer = QUESTIONS[name].answer
+    keys = {key: value for key, value in problem.items() if key != "ask"}
+    if isinstance(inner := keys.get("complexity"), Mapping):
+        keys["complexity"] = ask(inner)
+    found = answer(**arguments_for(answer, keys))
+    if isinstance(found, Result):
+        return found
+    if not isinstance(found.counterexample, Result):
+        raise UnsupportedError(f"The claim was {found.verdict}, so there is no counterexample to show.")
+    return found.counterexample

@@ -1,0 +1,191 @@
+"""Read a class as a binary classifier, for questions about its labelings, growth and VC dimension."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import sympy as sp
+
+from symbound import mentions
+from symbound.derivation import notation as nt
+from symbound.derivation.indices import LABEL
+from symbound.derivation.steps import Given, say
+from symbound.errors import InputError, UndecidedError, UnsupportedError, argument
+from symbound.language.syntax import CONDITIONS
+from symbound.language.to_sympy import compare
+from symbound.model.abstract_classes import AbstractClass
+from symbound.model.class_tree import FunctionClass, Scale, Union, as_class
+from symbound.model.classifier import Branch, Classifier, as_classifier, output_pair
+from symbound.model.function_classes import AllFunctions, FiniteClass, HypothesisClass
+from symbound.model.instance import instantiate
+from symbound.model.probes import some_dimension
+from symbound.model.problem_statement import (
+    Named,
+    class_given,
+    combined_givens,
+    constant_givens,
+    name_classes,
+    space_of,
+)
+from symbound.model.recognition.constraints import Among
+from symbound.model.sample import Sample
+from symbound.model.setting import Setting
+from symbound.model.value_sets import finite_values
+from symbound.shattering.labeling_masks import Inputs, LabelledPoints
+from symbound.shattering.labeling_search import check_classifier_defined, find_labelings
+from symbound.shattering.labeling_tables import listed_witnesses
+from symbound.solving.context import Context
+from symbound.solving.planner import Goal
+
+CLASS = nt.Script("H")
+NOT_A_CLASSIFIER = (
+    "This question is about classifiers, and this class does not have just two outputs. "
+    "Type it as a condition, such as 'w0 + w1*x >= 0', or put sign(...) around it."
+)
+
+
+@dataclass(frozen=True, eq=False)
+class ClassifierProblem(Goal[LabelledPoints]):
+    """A classifier in a fixed dimension, for which a shattered set is sought."""
+
+    context: Context
+    classifier: Classifier
+    dimension: int
+
+    @classmethod
+    def of(cls, hypotheses: FunctionClass, context: Context, dimension: int) -> Self:
+        return cls(context, classifier_of(hypotheses, context.setting, dimension, context.givens), dimension)
+
+    @cached_property
+    def branches(self) -> list[Branch]:
+        return self.classifier.branches(self.facts)
+
+    @property
+    def inputs(self) -> tuple[sp.Expr, ...]:
+        return self.setting.coordinates(self.dimension)
+
+    @cached_property
+    def domain(self) -> sp.Basic:
+        """The condition under which the formula is defined at a point, if the points are not given."""
+        return sp.And(
+            *(condition for condition in self.setting.knowledge.assumed if condition.has(sp.Indexed))
+        )
+
+    def __post_init__(self) -> None:
+        """Refuse a class that is empty or undefined, or that looks at the label."""
+        if self.classifier.condition.has(LABEL):
+            raise InputError(
+                "A classifier cannot use the label y. Name the inputs x1, x2, or list them in ",
+                argument("inputs"),
+                ".",
+            )
+        check_classifier_defined(self.classifier, [{}], self.context, self.domain)
+        idle = replace(self.classifier, condition=sp.true, requirements=())
+        with suppress(UnsupportedError):  # a shattered point will show that it is not empty
+            find_labelings(idle, [{}], self.context)
+
+    def witness(self, labelled: LabelledPoints) -> dict[str, object]:
+        """The points and, if they were listed, their labelings, for the result."""
+        vectors = [tuple(point[x] for x in self.inputs) for point in labelled.points]
+        found = labelled.found
+        return {
+            "points": tuple(vector[0] if self.dimension == 1 else vector for vector in vectors),
+            "labelings": found and listed_witnesses(found, self.classifier.outputs, self.setting),
+        }
+
+    def written(self, points: Inputs) -> sp.Expr:
+        return nt.Listing(*(nt.row([point[x] for x in self.inputs]) for point in points))
+
+
+def classifier_of(
+    hypotheses: FunctionClass, setting: Setting, dimension: int, givens: list[Given] | None = None
+) -> Classifier:
+    """Read a typed class as a classifier, or refuse it. The lines that state it are added to `givens`."""
+    named, givens = name_classes(hypotheses, CLASS), [] if givens is None else givens
+    classifier = _classifier(named, setting, dimension, givens)
+    if not setting.facts.nonzero(gap := classifier.outputs[1] - classifier.outputs[0]):
+        raise UndecidedError(
+            f"The two outputs are equal if {gap} is 0. Rule that out with ", mentions.CONSTANTS, "."
+        )
+    givens += combined_givens(named, CLASS)
+    return classifier
+
+
+def _classifier(named: Named, setting: Setting, dimension: int, givens: list[Given]) -> Classifier:
+    hypotheses = named.hypotheses
+    if isinstance(hypotheses, HypothesisClass):
+        instance = instantiate(hypotheses._declaration, setting, dimension)
+        givens.append(class_given(named.name, hypotheses._declaration, instance))
+        found = as_classifier(
+            instance.formula, instance.parameters, instance.constraints, instance.requirements, setting.facts
+        )
+        if found is None:
+            raise InputError(NOT_A_CLASSIFIER)
+        return found
+    if not isinstance(hypotheses, Union | Scale):
+        raise UnsupportedError(
+            "This needs a classifier that is typed as a formula, or a union or multiple of such."
+        )
+    parts = [_classifier(part, setting, dimension, givens) for part in named.parts]
+    if isinstance(hypotheses, Scale):
+        factor = setting.constant(hypotheses.argument)
+        if setting.facts.sign(factor) == 0:
+            raise InputError(NOT_A_CLASSIFIER)
+        low, high = (factor * output for output in parts[0].outputs)
+        return (
+            replace(parts[0], outputs=(low, high))
+            if setting.facts.positive(factor)
+            else replace(parts[0].negated(), outputs=(high, low))
+        )
+    if len({part.outputs for part in parts}) > 1:
+        raise InputError(NOT_A_CLASSIFIER)
+    member, numbers = setting.parameter("member"), [sp.Integer(k + 1) for k in range(len(parts))]
+    return Classifier(
+        sp.Or(*(sp.And(compare(member, "=", k), part.condition) for k, part in zip(numbers, parts))),
+        parts[0].outputs,
+        (member, *(symbol for part in parts for symbol in part.parameters)),
+        (Among((member,), tuple((k,) for k in numbers)), *(c for part in parts for c in part.constraints)),
+        tuple(requirement for part in parts for requirement in part.requirements),
+    )
+
+
+def output_values(hypotheses: FunctionClass, setting: Setting) -> set[sp.Expr]:
+    """Return what a listed class, all functions or a typed classifier can predict. Refuse other classes."""
+    if isinstance(hypotheses, FiniteClass):
+        return {value for row in setting.rows(hypotheses._grid) for value in row}
+    if isinstance(hypotheses, AllFunctions):
+        return set(finite_values(hypotheses, setting))
+    return set(classifier_of(hypotheses, setting.twin(), some_dimension(setting)).outputs)
+
+
+def outputs_of(hypotheses: FunctionClass, setting: Setting) -> tuple[sp.Expr, sp.Expr] | None:
+    """Return the two values that a class predicts, in order; None unless its form shows just two."""
+    if isinstance(hypotheses, AbstractClass):
+        return sp.S.NegativeOne, sp.S.One
+    with suppress(InputError, UnsupportedError):
+        if isinstance(hypotheses, HypothesisClass) and _is_constant_by_chance(hypotheses, setting):
+            return None
+        return output_pair(list(output_values(hypotheses, setting)), setting.facts)
+    return None
+
+
+def _is_constant_by_chance(hypotheses: HypothesisClass, setting: Setting) -> bool:
+    """Whether a real-valued formula happens to be constant, as c*w*x is for c = 0. It is no classifier."""
+    declaration = hypotheses._declaration
+    has_steps = any(node.kind in CONDITIONS or node.text == "sign" for node in declaration.formula.walk())
+    if has_steps or not any(map(declaration.is_input, declaration.formula.names())):
+        return False
+    return bool(instantiate(declaration, setting.twin(), some_dimension(setting)).formula.is_number)
+
+
+def setting_without_points(hypotheses: FunctionClass, dimension: int | None) -> Setting:
+    is_listed = isinstance(as_class(hypotheses), FiniteClass)
+    return Setting(hypotheses, None if is_listed else Sample.symbolic("n", dimension=dimension))
+
+
+def domain_givens(setting: Setting) -> Iterator[Given]:
+    if setting.sample:
+        yield Given("Points", say("Any points of {}.", space_of(setting)))
+    yield from constant_givens(setting)

@@ -1,0 +1,223 @@
+"""Upper bounds on the VC dimension: theorems that say why no larger set is shattered."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import count
+
+import sympy as sp
+
+from symbound import limits
+from symbound.derivation import notation as nt
+from symbound.derivation.indices import INPUT, POINT
+from symbound.derivation.name_clashes import AuxiliarySymbol
+from symbound.derivation.steps import Lemma, Prose, say
+from symbound.model.classifier import Branch
+from symbound.model.recognition.constraints import Relation, comparisons_in
+from symbound.model.separation import feature_basis, offset_and_terms
+from symbound.numerics.binomials import subsets_up_to
+from symbound.shattering.comparisons import as_inequality
+from symbound.shattering.growth_formulas import binomial_sum
+from symbound.shattering.lemmas import GROWTH_LINE
+from symbound.shattering.line_family import LineFamily
+
+VC_FINITE = Lemma(
+    "vc-finite",
+    "No larger set is shattered",
+    "Shattering d points takes 2^d hypotheses, so a class of N has VC dimension at most log2 N.",
+)
+VC_VECTOR_SPACE = Lemma(
+    "vc-vector-space",
+    "No larger set is shattered",
+    "If G is a vector space of functions of dimension k and g0 is fixed, the classifiers g + g0 >= 0 with g "
+    "in G have VC dimension k. So do those with > in place of >=.",
+    (
+        "the classifier is one comparison, and its parameters enter through the coefficients of fixed "
+        "features",
+    ),
+)
+VC_EXTREME_POINTS = Lemma(
+    "vc-extreme-points",
+    "No larger set is shattered",
+    "A classifier that requires k fixed features each to be below a threshold has VC dimension at most k. "
+    "So does its opposite.",
+)
+VC_NESTED = Lemma(
+    "vc-nested",
+    "No larger set is shattered",
+    "One threshold on a fixed feature gives at most one labeling with k positive points. So m such families "
+    "shatter d points only if C(d, floor(d/2)) <= m.",
+)
+VC_COUNTING = Lemma(
+    "vc-counting",
+    "No larger set is shattered",
+    "A condition has no more labelings than the product of the numbers for its comparisons, and a union no "
+    "more than the sum for its members. If that is below 2^n, no n points are shattered.",
+)
+
+
+@dataclass(frozen=True)
+class VCUpperBound:
+    """An upper bound on the VC dimension, with the lemma and the reason for it."""
+
+    value: sp.Expr
+    lemma: Lemma
+    reason: Prose
+
+
+def vc_upper_bound(value: sp.Expr | int, lemma: Lemma, reason: Prose) -> VCUpperBound:
+    """Make an upper bound whose reason begins by saying that no set of one more point is shattered."""
+    every_set = say(
+        "For every set of {} {} there is some labeling that no hypothesis gives. ",
+        sp.S.One + value,
+        "point" if value == 0 else "points",
+    )
+    return VCUpperBound(sp.S.Zero + value, lemma, every_set + reason)
+
+
+def vc_upper_bounds(branches: list[Branch], family: LineFamily | None) -> Iterator[VCUpperBound]:
+    """Yield every upper bound on the VC dimension that applies to the union of these branches."""
+    if family:
+        yield _line_bound(family)
+    if not any(branch.condition.has(*branch.parameters) for branch in branches):
+        reason = say(
+            "The class has at most {} hypotheses, which is fewer than the number of labelings.", len(branches)
+        )
+        yield vc_upper_bound(len(branches).bit_length() - 1, VC_FINITE, reason)
+    if len(branches) == 1:
+        relation = as_inequality(branches[0].condition)
+        if relation and (basis := _features(relation, branches[0].parameters)) is not None:
+            yield vector_space_bound(len(basis), nt.Listing(*basis))
+        if features := threshold_features(branches[0]):
+            yield extreme_points_bound(
+                len(features), nt.Listing(*features), isinstance(branches[0].condition, sp.Or)
+            )
+    elif all(len(threshold_features(branch) or ()) == 1 for branch in branches):
+        size = next(n for n in count(1) if math.comb(n, n // 2) > len(branches))
+        reason = say(
+            "The class is a union of {} families, each a threshold on one feature, and each gives at most "
+            "one labeling with exactly {} positive points. But there are {} such labelings.",
+            len(branches),
+            size // 2,
+            nt.Chain(nt.Binomial(size, size // 2), "=", math.comb(size, size // 2)),
+        )
+        yield vc_upper_bound(size - 1, VC_NESTED, reason)
+    yield from _by_counting(branches)
+
+
+def _by_counting(branches: list[Branch]) -> Iterator[VCUpperBound]:
+    if len(branches) > limits.CASES:
+        return
+    dimensions = [found for branch in branches if (found := _dimensions(branch)) is not None]
+    if len(dimensions) < len(branches):
+        return
+
+    def most(n: int) -> int:
+        return sum(math.prod(subsets_up_to(n, d) for d in each) for each in dimensions)
+
+    size = next(n for n in count(1) if most(n) < 2**n)
+    reason = say(
+        "By the dimension theorem and Sauer's lemma, a comparison that weights {} features has at most {} "
+        "outcomes on these points. Multiplying over the comparisons, and adding over the cases, leaves at "
+        "most {} labelings, fewer than {}.",
+        AuxiliarySymbol("k"),
+        binomial_sum(sp.Integer(size), AuxiliarySymbol("k")),
+        most(size),
+        nt.Power(2, size),
+    )
+    yield vc_upper_bound(size - 1, VC_COUNTING, reason)
+
+
+def _dimensions(branch: Branch) -> list[int] | None:
+    """Count the features that each inequality weights, or return None. An equation is two inequalities."""
+    dimensions = []
+    for test in comparisons_in(branch.condition):
+        if (basis := _features(Relation.of(test), branch.parameters)) is None:
+            return None
+        dimensions += [len(basis)] if as_inequality(test) else [len(basis), len(basis)]
+    return dimensions
+
+
+def _line_bound(family: LineFamily) -> VCUpperBound:
+    start = int(family.changes[1] < family.changes[0])
+    label = ("negative", "positive")[start]
+    if family.feature == 0:
+        why = say("Every hypothesis is constant.")
+    elif family.changes[start] < 0:
+        why = say("No point is ever {}.", label)
+    else:
+        why = say(
+            "Order the points by {}; if two are tied, they cannot be labelled apart. Now let the labels "
+            "alternate, beginning with the {} one. That takes {} {} of label, and from a {} start a "
+            "hypothesis has at most {}.",
+            family.feature,
+            label,
+            family.vc_dimension,
+            "change" if family.vc_dimension == 1 else "changes",
+            label,
+            family.changes[start],
+        )
+    return vc_upper_bound(family.vc_dimension, GROWTH_LINE, why)
+
+
+def vector_space_bound(dimension: sp.Expr | int, features: sp.Expr) -> VCUpperBound:
+    """Bound the VC dimension by the dimension of the space that the features span."""
+    c, g = sp.IndexedBase(AuxiliarySymbol("c"))[POINT], AuxiliarySymbol("g")
+    relation = nt.Chain(
+        nt.Total(nt.Product(c, nt.Call(g, INPUT[POINT])), POINT, sp.S.One + dimension), "=", 0
+    )
+    reason = say(
+        "This is the dimension theorem. The parameters only weight the features {}, which span a space of "
+        "dimension at most {}. So on these points some coefficients {}, not all 0, give {} for every such "
+        "combination {}. Labelling the points by the signs of the {}, or by the opposite signs, contradicts "
+        "that.",
+        features,
+        sp.S.Zero + dimension,
+        c,
+        relation,
+        g,
+        c,
+    )
+    return vc_upper_bound(dimension, VC_VECTOR_SPACE, reason)
+
+
+def extreme_points_bound(number: sp.Expr | int, features: sp.Expr, is_opposite: bool) -> VCUpperBound:
+    """Bound the VC dimension of a conjunction of thresholds, or of its opposite, by their number."""
+    inside, outside = ("negative", "positive") if is_opposite else ("positive", "negative")
+    reason = say(
+        "A point is {} when each of {} is small enough. For each of these, pick a point at which it is "
+        "largest. That leaves a point unpicked, and it is {} whenever the picked ones are. So label it {} "
+        "and all others {}.",
+        inside,
+        features,
+        inside,
+        outside,
+        inside,
+    )
+    return vc_upper_bound(number, VC_EXTREME_POINTS, reason)
+
+
+def _features(relation: Relation, parameters: tuple[sp.Symbol, ...]) -> list[sp.Expr] | None:
+    if (split := offset_and_terms(-relation.excess, parameters)) is None:
+        return None
+    features = [feature.as_coeff_Mul()[1] for feature in split[1].values()]
+    return feature_basis(sorted(features, key=sp.default_sort_key))
+
+
+def threshold_features(branch: Branch) -> list[sp.Expr] | None:
+    """The features φ, if the condition or its opposite is a conjunction of φ(x) <= threshold."""
+    condition = branch.condition
+    parts = (
+        [sp.Not(part) for part in condition.args]
+        if isinstance(condition, sp.Or)
+        else sp.And.make_args(condition)
+    )
+    features = set()
+    for part in parts:
+        if (relation := as_inequality(part)) is None:
+            return None
+        feature = relation.excess.as_independent(sp.Indexed, as_Add=True)[1]
+        if feature.has(*branch.parameters) or feature == 0:
+            return None
+        features.add(feature.primitive()[1])
+    return sorted(features, key=sp.default_sort_key)
