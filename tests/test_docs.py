@@ -68,3 +68,17 @@ def test_the_architectures_theorem_needs_no_other_edit(tmp_path):
     assert "Use the VC bound with one sample" in (tmp_path / "a.md").read_text("utf-8")
     (row,) = csv.DictReader((tmp_path / "a-key.csv").read_text("utf-8-sig").splitlines())
     assert float(row["decimal"]) == pytest.approx(math.sqrt(32 / 9000 * math.log(8 * 9001 / 0.05)))
+
+
+def test_each_name_and_file_in_the_architecture_exists(root):
+    page = re.sub(r"```.*?```", "", (root / "docs" / "architecture.md").read_text("utf-8"), flags=re.DOTALL)
+    for path in re.findall(r"`([\w/]+\.pyi?|\w+(?:/\w+)+)`", page):
+        assert (root / path).exists() or (root / "symbound" / path).exists(), path
+    stops = re.findall(r"^\| ((?:`\w+`,? )+)\| ((?:`[\w/]+\.py`,? )+)\|", page, re.MULTILINE)
+    assert len(stops) > 20
+    for names, paths in stops:
+        source = "".join(
+            (root / "symbound" / path).read_text("utf-8") for path in re.findall("`(.*?)`", paths)
+        )
+        for name in re.findall("`(.*?)`", names):
+            assert re.search(rf"^(def|class) {name}\b", source, re.MULTILINE), name

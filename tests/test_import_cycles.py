@@ -1,6 +1,7 @@
 """No module imports itself through others. Imports under TYPE_CHECKING and inside functions count."""
 
 import ast
+from collections import Counter
 from graphlib import CycleError, TopologicalSorter
 from importlib.util import resolve_name
 from pathlib import Path
@@ -67,3 +68,8 @@ def test_a_cycle_is_found_however_it_is_written(tmp_path, closing):
     assert cycle_in(import_graph(root)) == []
     (root / "c.py").write_text(closing)
     assert set(cycle_in(import_graph(root))) == {"toy.a", "toy.b", "toy.c"}
+
+
+def test_no_two_modules_have_one_name():
+    names = Counter(path.name for path in PACKAGE.rglob("*.py") if path.name != "__init__.py")
+    assert [name for name, count in names.items() if count > 1] == []
