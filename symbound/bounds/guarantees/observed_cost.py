@@ -104,7 +104,9 @@ def _check_origin(case: Case, problem: Mapping[str, Any]) -> None:
 
 def _of_predictor(case: Case) -> tuple[sp.Expr, Given, Any]:
     if not case.observed or not case.sample:
-        raise InputError("A predictor's cost is worked out on a sample. Give sample=, with labels.")
+        raise InputError(
+            "A predictor's cost is worked out on a sample. Give ", argument("sample"), ", with labels."
+        )
     labels_of(case.sample)
     if isinstance(case.hypotheses, FiniteClass):
         return _of_row(case, case.hypotheses, case.observed.setting)
