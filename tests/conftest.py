@@ -17,6 +17,21 @@ os.environ.setdefault("SYMPY_CACHE_SIZE", "50000")
 pytest.register_assert_rewrite("tests.lemmas", "tests.properties.checks")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="run one case of each test that is not marked slow")
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("--quick"):
+        firsts = {}
+        for item in items:
+            if not item.get_closest_marker("slow"):
+                firsts.setdefault(item.nodeid.partition("[")[0], item)
+        kept = dict.fromkeys(firsts.values())
+        config.hook.pytest_deselected(items=[item for item in items if item not in kept])
+        items[:] = kept
+
+
 @pytest.fixture
 def root():
     return Path(__file__).parent.parent

@@ -25,6 +25,7 @@ def test_every_script_is_in_the_contents_once():
     assert set(CONTENTS["figures"]) <= set(ENTRIES)
 
 
+@pytest.mark.slow
 def test_the_book_is_typeset_cleanly(tex, tmp_path, monkeypatch):
     logs, run = [], subprocess.run
 
@@ -54,6 +55,7 @@ def test_the_book_is_typeset_cleanly(tex, tmp_path, monkeypatch):
     assert logs[-1].count("Graphic file (type pdf)") == sum(map(len, CONTENTS["figures"].values()))
 
 
+@pytest.mark.slow
 def test_the_picture_is_small_and_cut_to_size(tex, tmp_path):
     build("--picture", "-o", tmp_path / "picture.png")
     for path in (tmp_path / "picture.png", ROOT / "docs" / "images" / "derivation.png"):
@@ -69,6 +71,7 @@ def test_another_kind_of_output_is_refused(tmp_path, capsys):
     assert "must be a .pdf file" in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_the_tutorial_runs_in_a_kernel(tmp_path, monkeypatch):
     monkeypatch.delenv("MPLBACKEND", raising=False)
     notebook = nbformat.read(ROOT / "docs" / "examples" / "tutorial.ipynb", as_version=4)

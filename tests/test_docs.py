@@ -42,6 +42,7 @@ def test_every_link_leads_somewhere_and_the_readme_lists_every_page():
     assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in PAGES[0].read_text("utf-8")] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", list(filter(commands, PAGES)), ids=lambda path: path.name)
 def test_the_commands_of_a_page_run_in_order(page, tex, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "proofs" / "data", tmp_path / "proofs" / "data")
@@ -54,6 +55,7 @@ def test_the_commands_of_a_page_run_in_order(page, tex, tmp_path, monkeypatch):
         assert outcome.exit_code in (0, int(finds_a_fault)), (words, outcome.output)
 
 
+@pytest.mark.slow
 def test_the_architectures_theorem_needs_no_other_edit(tmp_path):
     page = (ROOT / "docs" / "architecture.md").read_text("utf-8")
     (definition,) = re.findall(r"```python\n(@theorem.*?)```", page, re.DOTALL)

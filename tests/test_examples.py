@@ -34,6 +34,7 @@ def assert_verified(results):
         assert report.ok, f"{result.problem}\n{report}"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("script", sorted(ROOT.glob("proofs/*.py")), ids=lambda path: path.stem)
 def test_proof(script, capsys):
     names = runpy.run_path(str(script))
@@ -43,6 +44,7 @@ def test_proof(script, capsys):
     assert_verified(results)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", PAGES, ids=lambda path: path.name)
 def test_page(page, monkeypatch):
     results = []

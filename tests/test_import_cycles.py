@@ -40,6 +40,7 @@ def cycle_in(graph):
     return []
 
 
+@pytest.mark.slow
 def test_the_package_has_no_import_cycle():
     graph = import_graph(PACKAGE)
     assert "symbound.errors" in set().union(*graph.values())

@@ -66,6 +66,7 @@ def test_each_lemma_has_an_entry_and_each_entry_a_lemma():
     assert audit() == {}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("entry", "seed"),
     [

@@ -8,6 +8,7 @@ import inspect
 import json
 from pathlib import Path
 
+import pytest
 import typer
 
 import symbound as sb
@@ -85,6 +86,7 @@ def pinned():
     return set(PINNED.read_text("utf-8").splitlines())
 
 
+@pytest.mark.slow
 def test_the_public_surface_is_the_pinned_one():
     now = surface()
     assert sorted(pinned() - now) == [], "These were public, and must stay."

@@ -22,6 +22,7 @@ def every_question(tmp_path_factory):
     return lambda end: (folder / f"format_1{end}").read_text("utf-8-sig")
 
 
+@pytest.mark.slow
 def test_every_question_can_be_set_and_typesets_cleanly(every_question, typeset):
     problems = tomllib.loads((HERE / "format_1.toml").read_text("utf-8"))["problem"]
     assert {item.get("ask") for each in problems for item in each.get("part", [each])} == {None, *QUESTIONS}
@@ -79,6 +80,7 @@ def test_r_for_the_risk_sets_the_complexity_apart(build):
     assert r"R(f) - \hat{R}(f) \le \mathfrak{R}_{n}" in build(text)["a-solutions.tex"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("exam", [False, True])
 def test_the_sample_assignment_typesets_cleanly(typeset, tmp_path, exam):
     sb.sheet(SAMPLE, tmp_path, formats=["latex"], exam=exam)
@@ -89,6 +91,7 @@ def test_the_sample_assignment_typesets_cleanly(typeset, tmp_path, exam):
     assert typeset(solutions).count("Answer (") == 9
 
 
+@pytest.mark.slow
 def test_an_author_s_figure_is_copied_beside_both_documents(build, typeset, tmp_path):
     sb.plots.plot(sb.labelings(sb.classes.thresholds(), [1]), path=tmp_path / "my 100% plot.png")
     files = build('[[problem]]\ntext = "Look."\nfigure = "my 100% plot.png"')
@@ -98,6 +101,7 @@ def test_an_author_s_figure_is_copied_beside_both_documents(build, typeset, tmp_
     assert "Look." in typeset(files["a.tex"])
 
 
+@pytest.mark.slow
 def test_the_handout_states_the_sample_of_a_claim_only_if_it_is_given(build):
     def handout(values):
         text = f'[[problem]]\nask = "falsify"\nclaim = "sum(x) <= points"\nvalues = {{ {values} }}\n'

@@ -47,6 +47,7 @@ def test_a_mistake_names_the_problem_and_the_key(build, text, cause):
         build(text)
 
 
+@pytest.mark.slow
 def test_text_stays_text_and_a_name_is_no_path_or_formula(build, typeset, key_rows, tmp_path):
     quoted = json.dumps(NASTY)
     (tmp_path / "d.csv").write_text(f"{NASTY}\n1\n2\n", encoding="utf-8")
@@ -69,6 +70,7 @@ def test_a_character_without_a_glyph_is_reported(build):
     assert "no glyph for 学" in build.notes
 
 
+@pytest.mark.slow
 def test_tex_runs_without_shell_escape(build, tex, tmp_path):
     latex = f"\\immediate\\write18{{touch {tmp_path}/ran}}\\ifnum\\pdfshellescape>0 \\undefined\\fi"
     assert "a.pdf" in build(GOOD + f"text_latex = '{latex}'", formats=["pdf"])
@@ -79,6 +81,7 @@ def snapshot(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir()}
 
 
+@pytest.mark.slow
 def test_a_failed_run_leaves_earlier_output_whole(build, tex, tmp_path, monkeypatch):
     build(GOOD)
     before, changed, real = snapshot(tmp_path / "out"), GOOD.replace("[1, 2]", "[1, 3]"), os.replace
@@ -111,6 +114,7 @@ def test_a_solution_that_fails_its_check_stops_the_run(build, tmp_path, monkeypa
     assert not (tmp_path / "out").exists()
 
 
+@pytest.mark.slow
 def test_only_force_replaces_a_file_that_was_edited_or_is_foreign(build, tmp_path):
     (out := tmp_path / "out").mkdir()
     for name in ("a.tex", "a-key.csv", "a-solutions.md"):  # first a foreign one, and then edited ones
@@ -122,6 +126,7 @@ def test_only_force_replaces_a_file_that_was_edited_or_is_foreign(build, tmp_pat
         assert build(GOOD, force=True)[name] != "mine"
 
 
+@pytest.mark.slow
 def test_stale_files_go_unless_they_were_edited_and_an_input_is_never_replaced(build, tmp_path):
     build(GOOD)
     (tmp_path / "out" / "a.md").write_text("mine")
@@ -132,6 +137,7 @@ def test_stale_files_go_unless_they_were_edited_and_an_input_is_never_replaced(b
         build(GOOD.replace("points = [1, 2]", "data = 'out/a-key.csv'"), force=True)
 
 
+@pytest.mark.slow
 def test_the_starter_builds_as_it_is_and_templates_can_be_replaced(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     run = lambda *words: CliRunner().invoke(app, ["sheet", *words])  # noqa: E731
@@ -159,6 +165,7 @@ def test_a_template_may_be_in_any_unicode_encoding(tmp_path, encoding):
 PLAIN = '[[problem]]\nask = "vc"\nclass = "x >= t"\nwhere = "t in R"\ntext = """Two\nlines"""\n'
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ending", ["\r\n", "\r"])
 def test_line_endings_make_no_difference(tmp_path, ending):
     sheets = []

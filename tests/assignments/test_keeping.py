@@ -46,6 +46,7 @@ def snapshot(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir()}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("text", [WIDE, slope("1..3") + slope("1..2", "b")], ids=["wide", "short"])
 def test_students_come_and_go(run, text):
     seen = {}
@@ -55,6 +56,7 @@ def test_students_come_and_go(run, text):
     assert len({sheet[0] for sheet in seen.values()}) == len({sheet[1:] for sheet in seen.values()}) == 6
 
 
+@pytest.mark.slow
 def test_a_sheet_that_somebody_had_is_not_given_again(run, build):
     first = run("AB", slope("1..2"))
     with pytest.raises(sb.SymboundError, match="3 are needed, with 1 that others had before"):
@@ -63,6 +65,7 @@ def test_a_sheet_that_somebody_had_is_not_given_again(run, build):
     assert "Student C is new" in build.notes
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("before", "after"),
     [
@@ -86,6 +89,7 @@ def test_two_who_were_taken_for_one_both_keep_their_questions(run, build):
     assert run(["id,name", "7,Student A", "9,Student A"])["A"] == (*first, first[1])
 
 
+@pytest.mark.slow
 def test_an_edit_leaves_the_drawn_values(run, build):
     first = run("ABC", WIDE + slope("41..80", "b"))
     moved = run("CBA", slope("41..90", "b") + slope("1..9", "c") + WIDE)
@@ -96,6 +100,7 @@ def test_an_edit_leaves_the_drawn_values(run, build):
     assert run("ABC", WIDE + slope("41..80", "b")) == first
 
 
+@pytest.mark.slow
 def test_a_run_that_would_lose_the_key_needs_force(run, build, tmp_path):
     first, before = run("AB"), snapshot(tmp_path / "out")
     for again, cause in (
@@ -115,6 +120,7 @@ def test_a_run_that_would_lose_the_key_needs_force(run, build, tmp_path):
     assert all(int(answer) >= 50 for _, answer in run("AB", slope("50..60"), force=True).values())
 
 
+@pytest.mark.slow
 def test_numbered_variants_stay_when_their_count_changes(build, key_rows, run):
     def answers(count):
         rows = key_rows(build(slope("1..3") + slope("1..4", "b"), variants=count, formats="markdown"))
@@ -129,6 +135,7 @@ def test_numbered_variants_stay_when_their_count_changes(build, key_rows, run):
         build(WIDE)
 
 
+@pytest.mark.slow
 def test_files_of_other_formats_stay_while_they_fit_the_key(run, tmp_path):
     def left():
         return sorted(path.name for path in (tmp_path / "out").glob("*[ab].tex"))
@@ -149,6 +156,7 @@ def released(tmp_path):
         return (KEPT / "a.toml").read_text(), sheets_in(csv.DictReader(file))
 
 
+@pytest.mark.slow
 def test_a_folder_of_the_first_release_is_carried_on(run, build, released):
     """It was made with the seed 3, for students A to D."""
     text, first = released
@@ -167,6 +175,7 @@ def test_such_a_folder_is_not_guessed_at(run, released, tmp_path):
         run("BA", text)
 
 
+@pytest.mark.slow
 def test_the_key_stands_in_for_a_lost_record(run, tmp_path):
     first = run("ABC")
     (tmp_path / "out" / ".a.symbound.json").unlink()

@@ -70,6 +70,7 @@ def test_a_drawn_n_goes_into_an_inequality_and_a_title(build, key_rows):
 SPREAD = '[[problem]]\nask = "bias-variance"\nclass = "c"\nwhere = "c in R"\nn = 2\nanswer = "variance"\n'
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "start"),
     [
@@ -86,6 +87,7 @@ def test_the_key_has_no_answer_where_none_is_known(build, key_rows, text, start)
     assert "the key has no answer" in build.notes
 
 
+@pytest.mark.slow
 def test_a_narrow_enclosure_is_an_answer(build, key_rows):
     (row,) = key_rows(build(MEAN.replace("w*x", "tanh(w*x)") + 'method = "enclosure"'))
     apart = max(tanh(k / 500) - tanh(k / 1000) for k in range(1000))

@@ -14,6 +14,7 @@ def problem(keys):
     return f"[[problem]]\n{keys}"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("keys", "words", "growth"),
     [
@@ -27,24 +28,28 @@ def test_a_vc_bound_says_what_stands_for_the_growth_function(build, key_rows, ke
     assert float(key_rows(files)[0]["decimal"]) == pytest.approx(math.sqrt(0.08 * math.log(80 * growth)))
 
 
+@pytest.mark.slow
 def test_a_comparison_says_how_delta_is_shared(build, key_rows):
     files = build(problem('ask = "compare"\nsize = 64\nn = 200\nempirical_cost = 0'))
     assert r"with $\frac{\delta}{2}$ in place of" in files["a.md"]
     assert float(key_rows(files)[0]["decimal"]) == pytest.approx(math.log(64 / 0.025) / 200)
 
 
+@pytest.mark.slow
 def test_only_the_part_that_is_marked_is_asked_for(build):
     keys = 'ask = "bias-variance"\nclass = "c"\nwhere = "c in R"\nn = 2\nanswer = "variance"\n'
     handout = build(problem(keys + 'distribution = "x ~ Uniform(0, 1); y = x"'))["a.md"]
     assert "Find the variance." in handout and "add them up" not in handout
 
 
+@pytest.mark.slow
 def test_the_folds_of_a_long_sample_are_listed(build):
     keys = f'ask = "cross-validate"\ndegrees = "0..0"\npoints = {[*range(44)]}\ny = {[0, 1] * 22}\n'
     files = build(problem(keys + f"folds = {[0] * 41 + [1] * 3}"))
     assert "42, 43, 44" in files["a.md"] and "Tell the students" not in build.notes
 
 
+@pytest.mark.slow
 def test_the_author_hears_that_ties_between_fits_matter(build):
     keys = 'ask = "cross-validate"\nclasses = [{ class = "x >= t", where = "t in R" }]\nk = 2\n'
     keys += "points = [1, 2, 3, 4]\ny = [0, 1, 0, 1]\n"
@@ -54,6 +59,7 @@ def test_the_author_hears_that_ties_between_fits_matter(build):
     assert "equally good" not in build.notes
 
 
+@pytest.mark.slow
 def test_a_choice_among_classes_does_not_name_the_winner_by_its_theorem(build):
     keys = 'ask = "select-class"\nclasses = [{ size = 10 }, { vc_dimension = 2 }]\nn = 5000\n'
     first, second = (
@@ -63,12 +69,14 @@ def test_a_choice_among_classes_does_not_name_the_winner_by_its_theorem(build):
     assert first == second and "union bound" in first and "VC bound" in first
 
 
+@pytest.mark.slow
 def test_a_dimension_that_the_answer_holds_is_introduced(build, key_rows):
     keys = 'ask = "rademacher-bound"\nclass = "dot(w, x)"\nn = "n"\nsupport = "norm(x, inf) <= 1"\n'
     files = build(problem(keys + 'where = "norm(w, 1) <= 1"'))
     assert "2*d" in key_rows(files)[0]["answer"] and r"points in $\mathbb{R}^{d}$" in files["a.md"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("growth", "words", "count"),
     [("best", "from the class itself", 101), ("exponential", "VC dimension", 100 * math.e)],

@@ -31,6 +31,7 @@ def by_brute_force(question):
     return Fraction(radius * sum(totals), len(totals) * len(points))
 
 
+@pytest.mark.slow
 def test_each_variant_is_distinct_right_and_as_required(build, key_rows):
     files = build(SLOPES + "require = { by_hand = true, max_denominator = 3 }", variants=8)
     rows = key_rows(files)
@@ -44,6 +45,7 @@ def test_each_variant_is_distinct_right_and_as_required(build, key_rows):
         assert f"The radius is {question['where'][-2]}, and \\textless" in handout
 
 
+@pytest.mark.slow
 def test_a_seed_gives_the_same_bytes_and_a_late_student_changes_no_other_sheet(build, tex):
     first, second = (build(SLOPES, variants=2, formats=["latex", "pdf"]) for _ in range(2))
     assert first == second and first["a-001.pdf"].startswith(b"%PDF")
@@ -94,6 +96,7 @@ def test_a_name_in_a_one_line_table_may_vary(build, key_rows):
     assert key_rows(build(text))[0]["answer"] == "1/4"
 
 
+@pytest.mark.slow
 def test_the_key_grades_a_class(build, key_rows, tmp_path):
     (tmp_path / "class.csv").write_text("ID;First name;Last name\n7;Zoë;A\n8;Bo;B\n", encoding="cp1252")
     files = build(SLOPES, roster=tmp_path / "class.csv")

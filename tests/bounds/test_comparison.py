@@ -20,6 +20,7 @@ def test_bounds_that_are_known_beforehand_share_nothing():
     assert float(result) == pytest.approx(0.1 + oracle.mohri(oracle.sauer(10), 10**4, 0.05))
 
 
+@pytest.mark.slow
 def test_bounds_that_depend_on_the_sample_share_delta():
     result = sb.compare_bounds(THRESHOLDS, sample=POINTS, predictor={"t": 21}, draws=10)
     values = [float(each) for each in result.alternatives]

@@ -21,6 +21,7 @@ def anywhere(where, n="n"):
     return sb.Sample.symbolic(n, where=where)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("hypotheses", "options"),
     [
@@ -197,6 +198,7 @@ def test_a_loss_class_goes_into_a_bound_with_the_same_reading():
         sb.generalization_bound(SLOPES, complexity=typed, **options)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("degree", "sample"),
     [
@@ -250,6 +252,7 @@ def test_a_condition_follows_the_answer_everywhere(condition):
         assert list(map(str, copy.conditions)) == [condition]
 
 
+@pytest.mark.slow
 def test_what_is_declared_or_natural_is_no_condition():
     assert sb.generalization_bound(CUTS, delta="delta", empirical_cost="c").conditions == ()
     assert sb.sample_size(sb.AbstractClass(size="N"), "eps", "delta").conditions == ()
@@ -257,6 +260,7 @@ def test_what_is_declared_or_natural_is_no_condition():
     assert sb.empirical_rademacher(SLOPES, anywhere("x in [0, 1]", 2)).conditions == ()
 
 
+@pytest.mark.slow
 def test_a_handout_states_the_conditions(tmp_path):
     problem = '[[problem]]\nask = "rademacher"\nclass = "w*x"\nwhere = "w in [a, b]"\npoints = [1, 2]\n'
     size = '[[problem]]\nask = "sample-size"\nvc_dimension = 2\ngap = "eps"\n'
@@ -310,6 +314,7 @@ def test_a_gap_below_the_range_of_the_cost_hides_no_condition():
     assert at_zero >= 1 or any(at(each, K=0, eps=0.1) == sp.false for each in size.conditions)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("outputs", [("a", "b", "a < b"), ("b", "a", "b < a"), ("-c", "c", "c > 0")])
 def test_a_cost_table_reads_labels_as_outputs_that_are_symbols(outputs):
     low, high, constants = outputs

@@ -37,6 +37,7 @@ def test_the_expected_form(largest_gaps):
     assert np.mean(largest_gaps > float(expected_form(THRESHOLDS))) <= DELTA
 
 
+@pytest.mark.slow
 def test_the_empirical_form(largest_gaps):
     samples = np.random.default_rng([SEED, 1]).random((3, N))
     # On distinct points the complexity of thresholds is always the same, so one bound serves every trial.

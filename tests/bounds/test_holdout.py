@@ -68,6 +68,7 @@ def test_clopper_pearson_is_the_beta_quantile_rounded_outward(k, n, delta):
     assert stats.binom.sf(k - 1, n, float(result.lower)) <= delta / 2
 
 
+@pytest.mark.slow
 def test_clopper_pearson_on_a_trillion_points():
     upper = sb.holdout_bound(errors=10**11, n=10**12).value
     assert float(upper) == pytest.approx(0.1 + stats.norm.isf(0.05) * 0.3e-6, abs=1.1e-10)
@@ -148,6 +149,7 @@ def test_refusals(options, words):
         sb.holdout_bound(**options)
 
 
+@pytest.mark.slow
 def test_results_read_back_and_typeset(typeset):
     results = [sb.holdout_bound(errors=3, n=200, theorem=name, two_sided=True) for name in THEOREMS]
     results += [
@@ -166,6 +168,7 @@ def test_results_read_back_and_typeset(typeset):
     assert typeset(first.replace(r"\end{document}", rest + r"\end{document}")).count("Answer") == len(results)
 
 
+@pytest.mark.slow
 def test_the_variance_gives_way_to_a_name_of_the_users():
     clash = sb.holdout_bound(errors="V", n=50, theorem="empirical-bernstein")
     same = sb.holdout_bound(empirical_cost=0.1, variance="V", n=50, theorem="empirical-bernstein")

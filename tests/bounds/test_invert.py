@@ -107,6 +107,7 @@ def test_a_count_is_just_past_the_last_failure(text, holds):
     assert sb.invert(text, "n").value == scan(holds)
 
 
+@pytest.mark.slow
 def test_random_inequalities_agree_with_a_scan():
     rng = random.Random(SEED)
     pieces = [
@@ -138,6 +139,7 @@ def test_another_name_can_be_a_count():
     assert sb.invert("1/n <= 0.3", "n", integer=False).value == sp.Rational(10, 3)
 
 
+@pytest.mark.slow
 def test_implicit_bounds_have_their_positive_root():
     values = {"n": 10000, "delta": 0.05}
     first = (1 + mp.sqrt(1 + 10000 * (mp.log(120) + 50 * mp.log(20000)))) / 10000
@@ -262,6 +264,7 @@ def test_refusals(text, unknown, options, words):
         sb.invert(text, unknown, **options)
 
 
+@pytest.mark.slow
 def test_a_caller_can_vouch_for_a_decreasing_side():
     n, reason = sp.Symbol("n", integer=True, positive=True), say("It decreases.")
     left = nt.Root(nt.Over(nt.Product(8, st.Log(nt.Product(80, nt.Binomials(nt.Product(2, n), 3)))), n))
@@ -281,6 +284,7 @@ def test_sympy_input_is_answered_in_its_own_symbols():
     assert sb.invert(1 / n <= a, n).value == sp.ceiling(1 / a)
 
 
+@pytest.mark.slow
 def test_results_read_back_and_typeset(typeset):
     results = [
         sb.invert(HOEFFDING, "n"),
@@ -319,6 +323,7 @@ def test_a_sign_that_the_answer_rests_on_is_stated():
     assert "a > 0" in sb.invert("a*p <= 1", "p", constants="p > a").to_text()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("mark", "compare"), [(">", operator.gt), (">=", operator.ge)])
 @pytest.mark.parametrize(
     ("left", "f"),

@@ -4,6 +4,7 @@ import random
 from contextlib import suppress
 
 import mpmath as mp
+import pytest
 import sympy as sp
 from flint import ctx
 
@@ -52,6 +53,7 @@ def contains(span, value, slack=1e-60):
     return end(span.low) - room <= value <= end(span.high) + room
 
 
+@pytest.mark.slow
 def test_values_slopes_and_tails_hold_the_truth():
     rng, checks = random.Random(SEED), 0
     with ctx.workprec(BITS), mp.workdps(120):

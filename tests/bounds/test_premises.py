@@ -34,6 +34,7 @@ def test_theorems_for_classifiers(theorem):
     refused("0-1 cost alone", THRESHOLDS, n=100, theorem=theorem, cost="hinge")
 
 
+@pytest.mark.slow
 def test_an_empirical_complexity_never_stands_for_the_expected_one():
     for found in (sb.empirical_rademacher(THRESHOLDS, POINTS), sb.rademacher_bound(THRESHOLDS, POINTS)):
         refused("cannot stand in", THRESHOLDS, sample=POINTS, complexity=found, form="expected")
@@ -134,6 +135,7 @@ def test_a_cost_must_be_lipschitz(cost):
     refused("not Lipschitz", LINES, sample=sb.Sample.symbolic("n", where="x, y in [0, 1]"), cost=cost)
 
 
+@pytest.mark.slow
 def test_a_predictor_must_be_in_the_class():
     vectors = sb.Sample([(1, 0), (0, 1)], y=[1, -1])
     refused("not in the class", BALL, sample=vectors, margin=1, predictor={"w": [0.8, 0.61]})
@@ -152,6 +154,7 @@ def test_a_predictor_in_a_class_with_symbols_is_assumed_to_be_in_it():
     assert "3 ≤ B" in bound(slopes, sample=POINTS, margin=1, predictor={"w": 3}).to_text()
 
 
+@pytest.mark.slow
 def test_a_computed_empirical_cost_must_be_the_one_that_the_theorem_names():
     fitted = sb.erm(THRESHOLDS, POINTS, cost="zero_one").cost
     assert bound(THRESHOLDS, sample=POINTS, empirical_cost=fitted).terms["empirical cost"] * 3 == 1

@@ -112,6 +112,7 @@ def test_a_formula_for_the_size_agrees_with_the_number(theorem):
     assert at(formula, eps=0.03, delta=0.1) == sb.sample_size(gap=0.03, delta=0.1, **arguments).value
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("gap", [0.1, 0.001])
 def test_with_the_exact_complexity(gap):
     cuts, uniform = sb.classes.thresholds(), "x ~ Uniform(0, 1)"
@@ -121,6 +122,7 @@ def test_with_the_exact_complexity(gap):
         assert (float(sb.generalization_bound(cuts, n=size, distribution=uniform)) <= gap) == holds
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("hypotheses", "theorem"),
     [

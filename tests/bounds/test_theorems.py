@@ -45,6 +45,7 @@ def ball_on_vectors():
     return 2 * sum(map(mp.norm, sums)) / 16 / 4
 
 
+@pytest.mark.slow
 @both_sides
 @pytest.mark.parametrize("outputs", [(-1, 1), (0, 1)])
 def test_lecture_theorem(sides, outputs):
@@ -227,6 +228,7 @@ def test_monte_carlo_forms(hypotheses, cost, ends, rows, flips):
     agrees(result, oracle.mcrapper(mean, 5, 7, 0.05, width), within=1e-3)
 
 
+@pytest.mark.slow
 def test_textbook_forms_in_symbols():
     n, delta, rho, b, c, y, m, size, k, d = names = sp.symbols("n delta rho B C Y M N K d", positive=True)
     ball = sb.HypothesisClass("dot(w, x)", where="w in R^p; norm(w, 2) <= B")
@@ -264,6 +266,7 @@ def test_limits_that_are_not_zero():
     assert bound(growing, n=100, sample=anywhere("x in [-1, 1]"), margin=1).limit is None
 
 
+@pytest.mark.slow
 def test_results_are_saved_and_typeset(typeset):
     results = [
         bound(THRESHOLDS, sample=POINTS, predictor={"t": 2}, theorem="mcera-mcrapper", draws=5),

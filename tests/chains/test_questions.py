@@ -183,6 +183,7 @@ def test_a_minimum_of_numbers_is_worked_out():
     assert sb.rademacher_bound(H("sign(dot(w, x))", "w in R^3"), n=100).value == sp.sqrt(sp.log(9903) / 50)
 
 
+@pytest.mark.slow
 def test_results_are_saved_asked_again_and_typeset(typeset):
     results = [
         sb.rademacher_bound(H("b + tanh(dot(w, x))", "b in [0, 1]; w in R^d; norm(w, 1) <= B"), IN_BALL),

@@ -330,6 +330,7 @@ LEMMAS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("claim", "premises", "values"), LEMMAS, ids=[lemma[0] for lemma in LEMMAS])
 def test_a_lemma_is_not_refuted(claim, premises, values):
     trials = scaled(18)
@@ -429,6 +430,7 @@ def test_infinite_complexities():
             sb.falsify(claim, values=free | {"D": [1]})
 
 
+@pytest.mark.slow
 def test_undefined_cases_are_counted_and_refute_nothing():
     report = sb.falsify("R(F)/R(F) = 1 and sqrt(c)^2 = c", trials=40)
     assert report.counterexample is None
@@ -436,6 +438,7 @@ def test_undefined_cases_are_counted_and_refute_nothing():
     assert f"held in {40 - report.undefined} " in " ".join(report.to_text().split())
 
 
+@pytest.mark.slow
 def test_a_listed_class_is_a_function_of_the_point():
     assert (
         sb.falsify("R(F) <= R(union(0, 1))", premises="x = 2; F in {0, 1}", trials=30).counterexample is None
@@ -451,6 +454,7 @@ def test_bound_classes_keep_their_constants():
     assert sb.falsify("R(F + G) = 0", values=both).counterexample.value == 5
 
 
+@pytest.mark.slow
 def test_thin_premises_are_met_by_construction():
     box = {"F": sb.classes.linear("inf", 2)}
     ((a, b),) = case_of(sb.falsify("R(F) <= 1", premises="x1 + x2 = 1; x1 > x2 > 0", values=box)).points
@@ -467,6 +471,7 @@ def test_a_sampled_complexity_refutes_nothing():
         sb.falsify("R(F) <= 0", values={"F": sb.classes.linear(), "D": points})
 
 
+@pytest.mark.slow
 def test_large_sizes_are_reached_where_the_premises_ask():
     assert sb.falsify("2^n > n^3", premises="n >= m", values={"m": 9}).counterexample.witness["n"] == 9
     assert sb.falsify("log(n) <= 4").counterexample.witness["n"] == 55

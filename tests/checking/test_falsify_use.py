@@ -34,6 +34,7 @@ def formats(report):
     return report.to_text(), report.to_markdown(), report.to_latex(), report.to_json(), repr(report)
 
 
+@pytest.mark.slow
 def test_finding_nothing_is_never_called_a_proof(survived):
     assert (survived.counterexample, survived.trials, survived.rejected) == (None, 12, 0)
     for text in formats(survived):
@@ -42,6 +43,7 @@ def test_finding_nothing_is_never_called_a_proof(survived):
     assert json.loads(survived.to_json())["counterexample"] is None
 
 
+@pytest.mark.slow
 def test_reports_are_frozen_and_travel(refuted, survived):
     for report in (refuted, survived):
         assert formats(pickle.loads(pickle.dumps(report))) == formats(report)
@@ -60,6 +62,7 @@ def test_the_problem_asks_it_again(refuted):
     assert sb.falsify(**problem) == refuted
 
 
+@pytest.mark.slow
 def test_reports_typeset(refuted, survived, typeset, tmp_path):
     assert "Counterexample" in typeset(refuted.to_latex(document=True))
     assert "not refuted in 12 trials" in typeset(survived.to_latex(document=True))
@@ -78,6 +81,7 @@ def test_the_working_is_shown():
     assert "R̂_D(F^2) - c·R̂_D(F) = 3/2" in text
 
 
+@pytest.mark.slow
 def test_a_new_process_gives_the_same_answer_and_leaves_nothing(tmp_path, root):
     claim = "R(max(F, G)) <= max(R(F), R(G))"
     script = (
@@ -99,12 +103,14 @@ def test_a_new_process_gives_the_same_answer_and_leaves_nothing(tmp_path, root):
     assert list(tmp_path.iterdir()) == []
 
 
+@pytest.mark.slow
 @examples(3)
 @given(st.integers(1, 5))
 def test_inside_another_hypothesis_test(factor):
     assert sb.falsify(f"R({factor}*F) < {factor}*R(F)").counterexample.value == 0
 
 
+@pytest.mark.slow
 def test_inside_a_test_that_keeps_its_health_checks(capsys):
     @settings(database=None, deadline=None, max_examples=2)
     @given(st.booleans())
@@ -195,11 +201,13 @@ def test_a_counterexample_is_kept_when_shrinking_is_cut_short(monkeypatch):
     assert sb.falsify(UNION).counterexample.value > 0
 
 
+@pytest.mark.slow
 def test_a_large_counterexample_is_not_held_up_by_shrinking():
     report = sb.falsify("sum(x) <= 5", premises="n >= 300")
     assert report.counterexample.witness["n"] == 300 and not report.timed_out
 
 
+@pytest.mark.slow
 def test_large_classes_are_drawn():
     (rows,) = sb.falsify("size(F) <= 9").counterexample.witness["classes"].values()
     assert len(rows) == 10

@@ -123,6 +123,7 @@ def test_identical_problems_are_solved_once(key, save, monkeypatch):
     assert report.correct is True and len(asked) == 3 and not report.notices
 
 
+@pytest.mark.slow
 def test_students_text_stays_text(lines, save, typeset):
     texts = ["=1+1", "+3/2", "-3/2", "@SUM(A1)", "\t=1", "x;=1", r"$a_1$ & \input{b} % #", "<b>*c*|[d](e)"]
     sheet = io.StringIO()

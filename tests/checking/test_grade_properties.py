@@ -42,6 +42,7 @@ def in_floats(text, **values):
     return eval(text, {**vars(math), **values})  # noqa: S307
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", seeds(15))
 def test_every_spelling_of_a_formula_is_right_and_a_perturbed_one_is_wrong(seed):
     draw = random.Random(seed)
@@ -57,6 +58,7 @@ def test_every_spelling_of_a_formula_is_right_and_a_perturbed_one_is_wrong(seed)
         assert sb.grade(result, in_floats(python) * 1.006).correct is False
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", seeds(4))
 def test_two_formulas_agree_only_where_floats_say_so(seed):
     draw = random.Random(seed)
@@ -67,6 +69,7 @@ def test_two_formulas_agree_only_where_floats_say_so(seed):
         assert sb.grade(result, keyboard, timeout=None).correct is agrees, (truth, keyboard)
 
 
+@pytest.mark.slow
 def test_no_text_raises():
     draw, result = random.Random(SEED), sb.invert("a*eps >= B", "eps")
     texts = [

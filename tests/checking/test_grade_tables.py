@@ -19,6 +19,7 @@ def findings(row):
     return row.value_correct, row.feasible, row.maximiser, row.gives_value
 
 
+@pytest.mark.slow
 def test_the_lectures_table(lines, typeset):
     report = sb.grade(R(lines, [1, 2]), [dict(zip(TITLES, row)) for row in LECTURE])
     assert [row.value_correct for row in report.rows] == [True, False, False, False]

@@ -134,6 +134,7 @@ def test_a_false_inequality_shrinks_to_plain_numbers():
     assert (first, second) == ([(0,)], [(1,)])
 
 
+@pytest.mark.slow
 def test_a_failure_is_reported_as_calls_that_can_be_pasted():
     @seed(SEED)
     @SHRINKING

@@ -115,6 +115,7 @@ def test_a_cost_is_known_by_its_formula(cost):
     assert answer.status == "tested"
 
 
+@pytest.mark.slow
 def test_premises_are_searched():
     sample = sb.Sample([0, 1], y=[0, 1], where="x in [0, 1]; y in [0, 1]")
     squared = sb.generalization_bound(LINES, sample=sample, cost="squared", empirical_cost=0)
@@ -200,6 +201,7 @@ def test_running_out_of_time_is_not_a_pass(lecture):
         sb.verify(lecture, timeout=1e-9)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", seeds(1))
 def test_random_problems_raise_no_false_alarm(seed):
     draw = random.Random(seed)
@@ -219,6 +221,7 @@ def test_random_problems_raise_no_false_alarm(seed):
         assert report.summary.startswith("Confirmed"), str(report)
 
 
+@pytest.mark.slow
 def test_it_loads_none_of_the_rules(lecture):
     script = (
         "import sys, symbound as sb; assert sb.verify(sb.Result.from_json(sys.stdin.read())).ok;"

@@ -120,6 +120,7 @@ def test_a_part_of_a_union_is_still_compared_with_the_problem():
     assert "class that is shown" in str(sb.verify(altered))
 
 
+@pytest.mark.slow
 def test_each_class_s_bound_stands_at_its_own_share():
     def chosen(weights):
         classes = [sb.AbstractClass(size=10), sb.AbstractClass(size=1000)]

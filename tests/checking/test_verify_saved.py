@@ -26,6 +26,7 @@ def failed(report):
     return {check.name for check in report.failures}
 
 
+@pytest.mark.slow
 def test_saved_text_gets_the_same_report(lecture):
     saved = sb.verify(f"\ufeff```json\n{lecture.to_json()}```")
     assert saved.steps == sb.verify(lecture).steps
@@ -40,6 +41,7 @@ def test_the_displayed_fields_must_agree(lecture, old, new):
     assert failed(examine_saved(lecture.to_json().replace(old, new), 0)) == {"Display"}
 
 
+@pytest.mark.slow
 def test_a_file_that_would_never_load_is_given_up(lecture):
     data, ten = json.loads(lecture.to_json()), ["Rational", "10", "1"]
     data["exact"]["value"] = ["RealRoot", [str(k * k + 1) for k in range(3000)], 0]

@@ -211,6 +211,7 @@ CASES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", CASES)
 def test_alterations_are_rejected(name):
     ask, *alterations = CASES[name]

@@ -41,6 +41,7 @@ def with_step(result, index, **changes):
     return dataclasses.replace(result, derivation=dataclasses.replace(result.derivation, steps=tuple(steps)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "check"),
     [
@@ -66,6 +67,7 @@ def test_an_answer_to_a_misread_problem_is_not_confirmed(name):
     assert json.loads(report.to_json())["verdict"] == "not confirmed"
 
 
+@pytest.mark.slow
 def test_an_assumption_that_no_instance_meets_is_no_pass():
     result = R(H("w*x", "w in [-B, B]"), [1, 2])
     (radius,) = result.value.free_symbols
@@ -146,6 +148,7 @@ def test_a_counterexample_must_meet_its_premises():
     )
 
 
+@pytest.mark.slow
 def test_saved_text_is_checked_on_one_thread(monkeypatch):
     """On many cores, a buffer for each thread fills the memory cap."""
     run, seen = subprocess.run, {}
@@ -239,6 +242,7 @@ CONFIRMED = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", CONFIRMED)
 def test_no_false_alarm(name):
     report = sb.verify(CONFIRMED[name](), rng=SEED)
@@ -264,6 +268,7 @@ WIDENED = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", WIDENED)
 def test_the_true_value_is_confirmed_and_a_smaller_one_is_not(name):
     result = WIDENED[name]()
@@ -275,6 +280,7 @@ def test_the_true_value_is_confirmed_and_a_smaller_one_is_not(name):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", [{}, {"ridge": 2}, {"cost": "absolute"}])
 def test_folds_are_fitted_again(options):
     result = sb.cross_validate([LINES], NUMBERS, folds=[[0, 1], [2, 3]], **options)

@@ -21,6 +21,7 @@ def saved(tmp_path, lines):
     return path
 
 
+@pytest.mark.slow
 def test_verify(saved):
     assert run("verify", saved).exit_code == 0
     data = json.loads(saved.read_text("utf-16"))

@@ -20,6 +20,7 @@ def saved(*arguments):
     return json.loads(run(*arguments, "--format", "json").stdout)
 
 
+@pytest.mark.slow
 def test_the_whole_process_prints_the_derivation_on_any_code_page():
     command = [sys.executable, "-m", "symbound", "rademacher", *LINES, "--points", "1, 2"]
     process = subprocess.run(command, capture_output=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
@@ -82,6 +83,7 @@ def test_numeric_flags_reach_the_question():
     assert (answer["problem"]["draws"], answer["problem"]["rng"]) == (50, 7)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name != "posix", reason="it sends a POSIX signal")
 def test_an_interrupt_ends_long_work_without_a_traceback():
     script = (

@@ -96,6 +96,7 @@ def test_a_refusal_has_status_2(command, cause):
     assert cause in outcome.stderr
 
 
+@pytest.mark.slow
 def test_a_figure_comes_with_the_answer_or_from_the_saved_one(tmp_path):
     saved, first, second, third = (tmp_path / name for name in ("r.json", "a.svg", "b.svg", "c.svg"))
     run("bound --size 10 --n 50", "-o", saved, "--plot", first)

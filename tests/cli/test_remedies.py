@@ -156,6 +156,7 @@ def bare_spellings(node):
         yield from bare_spellings(child)
 
 
+@pytest.mark.slow
 def test_no_refusal_holds_a_bare_keyword_or_function():
     files = Path(sb.__file__).parent.rglob("*.py")
     found = {str(file): list(bare_spellings(ast.parse(file.read_text("utf-8")))) for file in files}

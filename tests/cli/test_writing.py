@@ -60,6 +60,7 @@ def test_a_pipe_is_refused(tmp_path, name):
     assert outcome.exit_code == 2 and "a pipe or a device" in outcome.stderr and (tmp_path / name).is_fifo()
 
 
+@pytest.mark.slow
 def test_the_file_that_the_shell_appends_to_is_not_replaced(tmp_path):
     (log := tmp_path / "log.txt").write_text("earlier")
     with log.open("a") as file:

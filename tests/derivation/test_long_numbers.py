@@ -35,6 +35,7 @@ def test_a_table_of_such_values():
     assert "0.00564" in sb.compare_classes(slopes, [0] * 20_000).to_text()
 
 
+@pytest.mark.slow
 def test_cross_validation_on_floats_prints():
     found = sb.cross_validate(
         [sb.classes.polynomials(3, None)], sb.Sample(floats(2000, 0), y=floats(2000, 1)), k=10

@@ -66,6 +66,7 @@ def test_the_rules_for_many_samples(name, convention, lemma):
     assert result.value == over_samples(functions, masses, 4, convention)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "lemma"), [("thresholds", "multisets"), ("all", "binomial-count")])
 def test_a_symbolic_probability(name, lemma):
     hypotheses, functions = CLASSES[name]

@@ -50,6 +50,7 @@ def test_one_signed_sum(law):
     assert at(general.asymptotic, n=100) == pytest.approx(float(large), rel=0.005)
 
 
+@pytest.mark.slow
 def test_uniform_ends_may_be_symbols():
     value = sb.expected_rademacher(SCALES, "x ~ Uniform(a, b)", 2).value
     for a, b in [(1, 2), (-1, 3), (-3, -1)]:
@@ -151,6 +152,7 @@ def holds(result, truth, **numbers):
     return result.confidence == 1 and low - 1e-13 <= truth <= high + 1e-13 and high - low < 1e-7 * truth
 
 
+@pytest.mark.slow
 def test_the_integrals_are_certified_and_narrow():
     ellipse = sb.expected_rademacher(ball(2), "x1 ~ Normal(0, 2*s); x2 ~ Normal(0, s)", "n")
     assert holds(ellipse, 3 * 2 * sqrt(2 / pi) * special.ellipe(3 / 4) / sqrt(5), s=3, n=5)

@@ -39,6 +39,7 @@ def results():
     return [sb.expected_rademacher(*problem, draws=100) for problem in PROBLEMS]
 
 
+@pytest.mark.slow
 def test_they_read_back_whole(results):
     for result in results:
         copy = sb.Result.from_json(result.to_json())
@@ -90,6 +91,7 @@ def test_a_size_may_be_a_formula():
     assert sb.expected_rademacher(THRESHOLDS, "x ~ Uniform(0, 1)", "10^2").problem["n"] == 100
 
 
+@pytest.mark.slow
 def test_they_compile(results, typeset):
     text = typeset(latex_writer.document("\n".join(result.to_latex() for result in results)))
     assert text.count("Answer") == len(PROBLEMS)

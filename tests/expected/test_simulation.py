@@ -15,6 +15,7 @@ H = sb.HypothesisClass
 THRESHOLDS = H("x >= t", "t in R")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("convention", CONVENTIONS)
 def test_the_interval_covers_as_often_as_it_claims(convention):
     masses = {1: Fraction(1, 4), 2: Fraction(3, 4)}

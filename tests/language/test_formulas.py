@@ -125,6 +125,7 @@ PIECES = [
 TEXTS = st.lists(st.sampled_from(PIECES), max_size=9).map("".join) | st.text(max_size=8)
 
 
+@pytest.mark.slow
 @seed(SEED)
 @settings(database=None, deadline=None, max_examples=scaled(400))
 @given(TEXTS, st.sampled_from(["formula", "where", "points"]))

@@ -3,6 +3,7 @@
 import random
 from fractions import Fraction
 
+import pytest
 import sympy as sp
 
 import symbound as sb
@@ -60,6 +61,7 @@ def shape(node):
     return node.kind, node.text, tuple(map(shape, node.children))
 
 
+@pytest.mark.slow
 def test_a_spelling_has_its_value_or_is_refused():
     chance, read = random.Random(2 * SEED), 0
     values = {name: sp.Rational(value) for name, (value, _) in NAMES.items()}
@@ -97,6 +99,7 @@ def ask(texts):
     return sb.supremum(hypotheses, texts["points"], [1, -1])
 
 
+@pytest.mark.slow
 def test_any_text_is_read_or_refused():
     chance, answered = random.Random(2 * SEED + 1), 0
     sound = {"formula": r"\frac{w}{2} x² + |x|", "where": "w ∈ [−1, 2B]", "points": "1, ½"}

@@ -102,6 +102,7 @@ def test_a_vote_of_stumps():
     assert found.value == sp.Rational(wrong, 10)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "formula",
     [
@@ -120,6 +121,7 @@ def test_a_constant_under_a_root_of_huge_degree():
     assert str(sb.empirical_rademacher(F, ["1", "B"]).value.free_symbols) == "{B}"
 
 
+@pytest.mark.slow
 def test_other_questions_answer_for_twelve_layers():
     layers = ["sigmoid({})"] * 12
     bound = sb.rademacher_bound(sb.HypothesisClass(nested(layers), WHERE), [1, 2])
@@ -131,6 +133,7 @@ def test_other_questions_answer_for_twelve_layers():
     assert float(cost) == pytest.approx(np.mean((t - x) ** 2), rel=1e-4)
 
 
+@pytest.mark.slow
 def test_labelings_of_nested_sines():
     t = np.linspace(-0.5, 0.5, 20_001)[:, None] * np.array([1, 2])
     for _ in range(12):

@@ -35,6 +35,7 @@ def test_an_enclosure_holds_the_complexity():
     assert sb.verify(found).verdict == "confirmed"
 
 
+@pytest.mark.slow
 def test_a_bound_finds_its_slope_and_range():
     units = sb.HypothesisClass("dot(w, x)", "norm(w, 2) <= B").compose("softplus")
     bound = sb.rademacher_bound(units, sb.Sample.symbolic("n", where="norm(x, 2) <= C"))
@@ -44,6 +45,7 @@ def test_a_bound_finds_its_slope_and_range():
     assert sb.verify(bound).verdict == sb.verify(guarantee).verdict == "confirmed"
 
 
+@pytest.mark.slow
 def test_falsify_tells_its_slope():
     assert sb.falsify("R(softplus(F)) <= R(F)", trials=40).counterexample is None
     assert sb.falsify("R(softplus(F)) <= R(F)/2").counterexample is not None

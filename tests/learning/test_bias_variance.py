@@ -35,6 +35,7 @@ def test_a_constant_fitted_to_a_sine():
     )
 
 
+@pytest.mark.slow
 def test_a_line_fitted_to_a_sine(sine_by_lines):
     slope = (sp.EulerGamma + sp.log(2 * sp.pi) - sp.Ci(2 * sp.pi)) / sp.pi
     assert same(sine_by_lines.mean_predictor.value, slope * x)
@@ -49,6 +50,7 @@ def test_the_whole_derivation_holds_those_of_the_terms(sine_by_lines):
         assert set(sine_by_lines.parts[name].derivation) <= set(sine_by_lines.derivation)
 
 
+@pytest.mark.slow
 def test_symbolic_size_noise_and_point():
     assert same(sb.bias_variance(CONSTANTS, NORMAL, "n").variance.value, (4 + s**2) / n)
     assert same(sb.bias_variance(SLOPES, NORMAL, "n", at="x").variance.value, s**2 * x**2 / (n - 2))
@@ -141,6 +143,7 @@ def test_a_simulation_follows_its_seed():
     assert first == again != other
 
 
+@pytest.mark.slow
 def test_a_class_without_a_fast_solver_is_fitted_by_erm():
     hypotheses = sb.HypothesisClass("c", where="c in {0, 1}")
     result = sb.bias_variance(hypotheses, "x ~ Uniform(0, 1); y = x", 1, draws=40)
@@ -177,6 +180,7 @@ def test_refusals(arguments, options, message):
         sb.bias_variance(*arguments, **options)
 
 
+@pytest.mark.slow
 def test_results_are_saved_and_typeset(sine_by_lines, typeset):
     results = [
         sine_by_lines,

@@ -224,6 +224,7 @@ def test_a_simulation_is_within_its_standard_errors(options):
     assert_near(result, terms(sb.bias_variance(*question, **options)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("where", ["w0, w1 in [-1, 1]", "w0^2 + w1^2 <= 1"])
 def test_bounded_weights_are_simulated(where):
     rng, angles = np.random.default_rng(3), np.linspace(0, 2 * np.pi, 721)

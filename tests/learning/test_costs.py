@@ -177,6 +177,7 @@ def test_a_result_is_saved_and_asked_again(ask):
     assert sb.ask(json.loads(json.dumps(result.problem))).to_text() == result.to_text()
 
 
+@pytest.mark.slow
 def test_the_cases_of_an_answer_can_be_read_where_a_divisor_is_zero():
     value = sb.expected_cost("a*x + c > 0", "x ~ Uniform(0, 1); y = x > 1/2").value
     assert len(str(value)) < 300

@@ -56,6 +56,7 @@ def test_least_squares_agrees_with_scikit_learn_on_diabetes(options, model):
     assert float(fit) == pytest.approx(cost + options.get("ridge", 0) * model.coef_ @ model.coef_, rel=1e-10)
 
 
+@pytest.mark.slow
 def test_constrained_and_absolute_fits_agree_with_scikit_learn_on_diabetes():
     points, y = load_diabetes(return_X_y=True)
     sample = sb.Sample(points, y=y)
@@ -95,6 +96,7 @@ def test_rank_deficiency_gives_the_shortest_weights_and_describes_the_others():
     assert "t·(2, -3, 1)" in " ".join(str(fit).split())
 
 
+@pytest.mark.slow
 def test_symbolic_data_ridge_and_bounds():
     a, b, c, weight, limit = sp.symbols("a b c lambda B")
     fit = sb.erm(LINES, sb.Sample([0, "a"], y=["b", "c"]))
@@ -146,6 +148,7 @@ def test_high_degree_is_exact_and_its_formula_can_be_fed_back():
     assert float(sb.empirical_cost(fit.formula, sample, cost="squared")) == pytest.approx(float(fit))
 
 
+@pytest.mark.slow
 def test_a_large_sample_is_enclosed_even_with_a_repeated_feature():
     draw = np.random.default_rng(1)
     points = draw.integers(0, 9, size=(13_000, 3))
@@ -171,6 +174,7 @@ def test_a_cost_table_moves_the_threshold():
     assert (fit.value, fit.parameters, fit.unique) == (R(1, 4), {"t": R(7, 2)}, True)
 
 
+@pytest.mark.slow
 def test_unions_of_intervals_on_hundreds_of_points():
     points = np.arange(400)
     y = np.where(points // 50 % 2, 1, -1)
@@ -201,6 +205,7 @@ def test_cases_are_fitted_one_by_one():
     assert (fit.value, fit.parameters) == (0, {"a": 2, "k": 2}) and "best-case" in lemmas(fit)
 
 
+@pytest.mark.slow
 def test_a_union_of_classifiers_names_the_member_that_won():
     inner = -1 * (sb.classes.thresholds() | H("x >= 2"))
     for other, labels, words in (
@@ -229,6 +234,7 @@ def test_a_cost_is_known_by_its_formula():
     assert sb.erm(H("w", "w in R"), sb.Sample([1, 2], y=[2, -1]), cost="max(1 - f*y, 0)").value == R(3, 4)
 
 
+@pytest.mark.slow
 def test_separable_logistic_fits_are_not_attained():
     fit = sb.erm(LINES, APART, cost="logistic")
     assert (fit.kind, fit.value, fit.attained, fit.formula) == ("exact", 0, False, None)
@@ -294,6 +300,7 @@ def test_refusals(hypotheses, sample, options, message):
         sb.erm(hypotheses, sample, **options)
 
 
+@pytest.mark.slow
 def test_results_are_saved_and_typeset(typeset):
     results = [
         sb.erm(LINES, DATA, ridge="lambda"),

@@ -34,6 +34,7 @@ def test_constants_and_lines_under_a_noisy_line():
         assert {"excess-risk-split", "second-moments", "excess-quadratic"} <= lemmas(found)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("where", "best"), [("w0, w1 in R", x - R(1, 6)), ("w0, w1 in [0, 1]", 3 * x / 4)])
 def test_the_parts_are_the_integrals(where, best):
     lines, sample = H("w0 + w1*x", where), sb.Sample([0, 1], y=[0, 1])
@@ -44,6 +45,7 @@ def test_the_parts_are_the_integrals(where, best):
         assert found.estimation.value == found.value - found.approximation.value
 
 
+@pytest.mark.slow
 def test_thresholds_between_two_bells():
     table = {(0, 0): 0, (1, 1): 0, (1, 0): 10, (0, 1): 1}
     found = sb.excess_risk(THRESHOLDS, BELLS, cost=table)
@@ -55,6 +57,7 @@ def test_thresholds_between_two_bells():
     assert (intervals.value, intervals.best_formula) == (0, None)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", seeds(6))
 def test_classifiers_on_steps_and_on_points(seed):
     tenths = np.random.default_rng(seed).integers(1, 10, 5).tolist()
@@ -87,6 +90,7 @@ def test_a_case_that_reaches_the_least_cost_beats_one_that_approaches_it():
     assert (found.value, found.best_formula) == (0, x) and "approached" not in str(found)
 
 
+@pytest.mark.slow
 def test_a_union_of_finite_classifiers_tries_each_hypothesis_once():
     union = H("x >= t", "t in {0, 1/2}") | H("x <= t", "t in {0, 1}")
     found = sb.excess_risk(union, "x ~ Uniform(0, 1); y = sign(x - 1/3)")
@@ -120,6 +124,7 @@ def test_refusals(hypotheses, distribution, options, message):
         sb.excess_risk(hypotheses, distribution, **options)
 
 
+@pytest.mark.slow
 def test_it_is_saved_and_typeset(typeset):
     found = sb.excess_risk(LINES, NOISY_LINE, predictor="c + d*x")
     loaded = sb.Result.from_json(found.to_json())

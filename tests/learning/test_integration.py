@@ -110,11 +110,13 @@ def test_closed_forms(formula, laws, truth):
     assert float(result) == pytest.approx(truth, rel=1e-12)
 
 
+@pytest.mark.slow
 def test_nested_kinks():
     nested = "relu(2*" * 9 + "x" + " - 1)" * 9  # which is relu(512x - 511)
     assert mean(nested, "x ~ Uniform(0, 1)").value == sp.Rational(1, 1024)
 
 
+@pytest.mark.slow
 def test_open_comparisons_become_cases():
     cases = mean("max(0, a*x + b)", "x ~ Uniform(0, 1)").value
     for a, b in product([-2, 0, 1], [-1, -0.5, 0, 0.5, 3]):

@@ -35,6 +35,7 @@ def test_a_fit_reads_a_part_of_its_sample_as_it_read_the_whole(kinds, outputs):
             assert found.value == again(found).value == truth
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kinds", KINDS)
 def test_every_use_of_a_fit_remembers(kinds):
     data, low = labelled([1, 2, 3, 4], [0, 0, 1, 1], kinds), labelled([1, 2], [0, 0], kinds)
@@ -105,6 +106,7 @@ def test_a_support_names_the_label_that_did_not_occur():
         assert sb.erm(SLOPES, ones, cost="hinge").parameters == {"w": -1}
 
 
+@pytest.mark.slow
 def test_a_label_of_probability_zero_is_still_one_of_two():
     for law in (
         "x ~ Bernoulli(0); y = 1 + x",
@@ -134,6 +136,7 @@ def test_a_constant_is_no_word():
         sb.empirical_cost("x >= 1", sb.Sample([0, 1], y=[1, "b"], constants="b < 0"))
 
 
+@pytest.mark.slow
 def test_a_figure_codes_the_labels_once():
     def heights(kinds):
         found = sb.empirical_rademacher(
@@ -150,6 +153,7 @@ def complexity(rows):
     return Fraction(sum(best), len(signs) * len(rows[0]))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kinds", KINDS)
 def test_a_loss_class_reads_labels_as_a_fit_does(kinds):
     points, signs = [1, 2, 3], [-1, 1, -1]
@@ -169,6 +173,7 @@ def test_a_loss_class_reads_labels_as_a_fit_does(kinds):
         assert sb.rademacher_bound(losses, data).value >= found.value
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("losses", [SLOPES.loss_class("hinge"), CUTS.loss_class()])
 def test_a_loss_class_reads_declared_labels(losses):
     def text(low, high):

@@ -76,6 +76,7 @@ def random_class(rng):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", seeds(8))
 def test_class_densities_against_a_grid(seed):
     rng = random.Random(seed)
@@ -101,6 +102,7 @@ def test_class_densities_against_a_grid(seed):
     assert float(sb.expected_cost(result.formula, laws, cost=cost)) == pytest.approx(float(result))
 
 
+@pytest.mark.slow
 def test_when_to_abstain():
     result = sb.optimal_predictor(sb.Distribution.table({(0, 1): "p", (0, 0): "1 - p"}), cost=REJECT)
     (p,) = result.value.free_symbols
@@ -198,6 +200,7 @@ def test_correlated_normal_classes_are_split_by_a_line():
     assert (result.kind, float(result)) == ("exact", pytest.approx(stats.norm.sf(distance)))
 
 
+@pytest.mark.slow
 def test_many_points():
     laws = "x ~ Uniform{1..70}; y ~ Bernoulli(1/x)"
     result = sb.optimal_predictor(laws, cost="squared")
@@ -215,6 +218,7 @@ def test_many_binary_features():
     assert sb.expected_cost(result.formula, laws).value == result.value
 
 
+@pytest.mark.slow
 def test_a_threshold_in_symbols():
     result = sb.optimal_predictor("y ~ Bernoulli(p); x ~ Normal(m*y, s)", constants="m > 0")
     values = {symbol: {"p": 0.3, "m": 2, "s": 1.5}[symbol.name] for symbol in result.value.free_symbols}

@@ -44,6 +44,7 @@ def test_each_class_gets_its_share_of_delta(weights):
     )
 
 
+@pytest.mark.slow
 def test_on_a_sample_it_fits_each_class_and_maps_the_labels():
     labels = ["no"] * 3 + ["yes"] * 4 + ["no"] * 3
     result = sb.select_class(
@@ -62,6 +63,7 @@ def test_on_a_sample_it_fits_each_class_and_maps_the_labels():
     assert "read as" in str(result) and "Every bound is vacuous" in str(result)
 
 
+@pytest.mark.slow
 def test_polynomials_with_bounded_weights_pay_by_the_squared_loss_theorem():
     points, labels = [-1, "-1/2", 0, "1/2", 1], [1, 0.25, 0, 0.25, 1]
     result = sb.select_class(POLYNOMIALS, sb.Sample(points, y=labels, where="x in [-1, 1]; y in [0, 1]"))
@@ -72,6 +74,7 @@ def test_polynomials_with_bounded_weights_pay_by_the_squared_loss_theorem():
     assert (result.theorem, result.training_costs[1:]) == ("squared-loss", (0, 0))
 
 
+@pytest.mark.slow
 def test_the_sample_and_the_whole_of_delta_are_stated_once():
     union = sb.classes.thresholds() | sb.classes.constants()
     result = sb.select_class([union, sb.classes.thresholds()], sb.Sample([1, 2, 3], y=[0, 1, 1]), delta=0.1)
@@ -146,11 +149,13 @@ def test_classes_share_their_constants():
         sb.compare_classes([small, large], [1, 2])
 
 
+@pytest.mark.slow
 def test_a_class_that_a_derivation_brings_in_keeps_a_name_of_its_own():
     weighted = sb.HypothesisClass("w*indicator(x >= t)", "w in [0, 2]; t in R")
     assert sb.verify(sb.compare_classes([weighted, POLYNOMIALS[0]], [-4, -1, 0, 1])).ok
 
 
+@pytest.mark.slow
 def test_the_members_of_two_unions_have_different_names():
     small = sb.classes.thresholds() | sb.classes.constants()
     result = sb.compare_classes([small, small | sb.classes.intervals()], [1, 2])

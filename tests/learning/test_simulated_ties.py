@@ -33,6 +33,7 @@ def test_the_simulated_enclosure_holds_the_exact_cost(predictor, law, cost):
     assert simulated.upper - simulated.lower < 0.1
 
 
+@pytest.mark.slow
 def test_ties_count_among_more_outcomes_than_can_be_listed():
     votes = " + ".join(f"x{j}/10" for j in range(1, 21))
     law = f"x ~ Bernoulli(1/2)^20; y = indicator({votes} >= 1)"

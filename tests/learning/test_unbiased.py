@@ -149,6 +149,7 @@ def test_refusals(arguments, options, message):
         sb.expected_empirical_cost(*arguments, **options)
 
 
+@pytest.mark.slow
 def test_results_are_saved_and_typeset(typeset):
     table = sb.Distribution.table({(0, "ham"): 0.4, (1, "ham"): 0.1, (1, "spam"): 0.5})
     fitted = sb.expected_empirical_cost(sb.HypothesisClass("x >= t", where="t in R"), table, 2)

@@ -12,6 +12,7 @@ CONSTANTS, LINES = H("c", "c in R"), H("w0 + w1*x", "w0, w1 in R")
 DATA = sb.Sample([1, 2, 3, 4, 5, 6], y=[1, 3, 2, 5, 4, 8])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("splitter", [KFold(5, shuffle=True, random_state=1), TimeSeriesSplit(3)])
 def test_scores_agree_with_scikit_learn_on_diabetes(splitter):
     points, y = load_diabetes(return_X_y=True)
@@ -30,6 +31,7 @@ def test_scores_agree_with_scikit_learn_on_diabetes(splitter):
     assert float(found.parameters["w3"]) == pytest.approx(LinearRegression().fit(points, y).coef_[2])
 
 
+@pytest.mark.slow
 def test_polynomials_with_free_and_with_bounded_weights():
     draw = np.random.default_rng(0)
     points = np.round(draw.uniform(-1, 1, 40), 2)
@@ -109,6 +111,7 @@ def test_scores_are_compared_in_one_form():
     assert "/" not in str(found.derivation[1].right)
 
 
+@pytest.mark.slow
 def test_the_output_says_what_a_score_is():
     text = " ".join(str(sb.cross_validate([LINES, LINES], DATA, k=2)).split())
     assert "only estimates" in text and "optimistic" in text and "It ties with H2" in text
@@ -153,6 +156,7 @@ def test_refusals(options, message):
         sb.cross_validate(**{"classes": [LINES], "sample": DATA} | options)
 
 
+@pytest.mark.slow
 def test_it_is_saved_and_typeset(typeset):
     found = sb.cross_validate([sb.classes.polynomials(p, 5) for p in (1, 2, 3)], DATA, ridge=[0, 0.1, 1])
     loaded = sb.Result.from_json(found.to_json())

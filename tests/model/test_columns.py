@@ -101,6 +101,7 @@ def test_a_fit_is_refused_on_columns_of_other_names():
     assert sb.empirical_cost(fit, sb.Sample(pd.DataFrame({"x": [2]}), y=[2]), cost="squared").value == 0
 
 
+@pytest.mark.slow
 def test_a_claim_reads_its_sample_by_name():
     turned, older = sb.Sample(PEOPLE[["height", "age"]]), H("w*age", "w in [-1, 1]", inputs="age, height")
     assert sb.falsify("R(F) <= 2", values={"F": older, "sample": turned}).counterexample is None

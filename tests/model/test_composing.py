@@ -23,6 +23,7 @@ def test_an_unknown_cost_lists_the_known_ones(lines):
         lines.loss_class("hinj")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("corners", "sides"),
     [
@@ -39,6 +40,7 @@ def test_a_hull_is_searched_as_the_polytope_that_it_is(corners, sides):
     assert first.upper - first.lower < 1e-6
 
 
+@pytest.mark.slow
 def test_a_composed_sum_is_solved_as_one_formula(lines):
     composed = (lines + lines).compose("tanh")
     assert sb.rademacher_bound(composed, [1, 2]).value == sp.tanh(6)

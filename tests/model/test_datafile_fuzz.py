@@ -101,11 +101,13 @@ def books():
     ]
 
 
+@pytest.mark.slow
 def test_any_text(tmp_path):
     for rng in map(random.Random, seeds(400)):
         read_all(tmp_path / "any.csv", any_text(rng) if rng.random() < 0.7 else damaged(rng, TEXT))
 
 
+@pytest.mark.slow
 def test_any_workbook(tmp_path, books):
     for rng in map(random.Random, seeds(120)):
         parts = rng.choice(books)
@@ -120,6 +122,7 @@ def spelled(rng, number, mark):
     return rng.choice(forms).replace(".", mark).replace("-", rng.choice("-−"))
 
 
+@pytest.mark.slow
 def test_a_table_in_any_style_gives_back_its_numbers(tmp_path):
     for seed in seeds(300):
         rng = random.Random(seed)

@@ -76,6 +76,7 @@ def exponential(monkeypatch):
     return "exponential"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", ["exact", "enclosure"])
 def test_a_new_set_has_a_complexity(cones, method):
     sums = np.array(list(product((-1, 1), repeat=3))) @ POINTS
@@ -86,6 +87,7 @@ def test_a_new_set_has_a_complexity(cones, method):
     assert sb.verify(result).ok
 
 
+@pytest.mark.slow
 def test_a_new_set_is_fitted(cones):
     fit = sb.erm(cones, sb.Sample([(3, 4, 1)], y=[2]), cost="squared")
     assert float(fit.cost) == pytest.approx((2 - 5 / 4) ** 2, rel=1e-5)

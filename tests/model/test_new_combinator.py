@@ -21,6 +21,7 @@ ROWS = np.array(
 COMPLEXITY = np.mean([(ROWS @ signs).max() / 3 for signs in product((-1, 1), repeat=3)])
 
 
+@pytest.mark.slow
 def test_its_complexity_is_found_saved_and_verified(typeset):
     found = sb.empirical_rademacher(MAXIMA, POINTS)
     assert float(found) == pytest.approx(COMPLEXITY)
@@ -30,6 +31,7 @@ def test_its_complexity_is_found_saved_and_verified(typeset):
     assert "max" in typeset(found.to_latex(document=True))
 
 
+@pytest.mark.slow
 def test_it_is_bounded_through_its_parts():
     bound = sb.rademacher_bound(MAXIMA, sb.Sample.symbolic("n", where="x in [-3, 3]"))
     assert "max-of-classes" in {step.lemma.name for step in bound.derivation}

@@ -106,6 +106,7 @@ def test_each_operation(build, apply):
         assert check(build(a, b), apply, random.Random(seed + 1), 200) > 100
 
 
+@pytest.mark.slow
 def test_random_expressions():
     draws = [random.Random(seed) for seed in seeds(80)]
     assert sum(check(*random_expression(draw, 3), draw, 10) for draw in draws) > 10 * len(draws)

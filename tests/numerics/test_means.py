@@ -28,6 +28,7 @@ DATA = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", DATA)
 def test_series(name):
     truth = ref.mean_absolute(DATA[name])

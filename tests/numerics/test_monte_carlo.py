@@ -53,6 +53,7 @@ def test_kernel_on_many_points():
     assert result.upper - result.lower < result.value / 10
 
 
+@pytest.mark.slow
 def test_coverage():
     truth, count = ref.mean_absolute([1] * 30) / 30, len(ref.seeds(150))
     results = [sampled(LINE, [1] * 30, draws=600, delta=0.5, rng=seed) for seed in ref.seeds(150)]
@@ -72,6 +73,7 @@ def test_a_seed_fixes_the_result():
     assert run(np.random.default_rng(1)) == run(np.random.default_rng(1))
 
 
+@pytest.mark.slow
 def test_memory_is_flat_in_the_draws():
     points = np.random.default_rng(0).normal(size=(200, 2))
 

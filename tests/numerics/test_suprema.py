@@ -76,6 +76,7 @@ def test_exact_answers(text, lemma, convention):
     assert lemma in ref.lemmas(mean)
 
 
+@pytest.mark.slow
 def test_kinks_in_two_parameters():
     mean = check_text(
         "relu(a*x + b) - abs(a - x)/2",
@@ -105,6 +106,7 @@ def test_ends(text, where):
     check_text(text, where, [(0, 1)], allows=inside, method="enclosure")
 
 
+@pytest.mark.slow
 def test_box_cut_by_a_ball():
     def place(r, t):
         r = r * np.minimum(1, 0.8 / np.maximum(abs(np.cos(t)), abs(np.sin(t))))
@@ -117,6 +119,7 @@ def test_box_cut_by_a_ball():
     check_text("tanh(a*x + b)", where, [(0, 1), (-4, 4)], X[[0, 2, 3]], place, allows)
 
 
+@pytest.mark.slow
 def test_simplex():
     check_text(
         "sin(3*w1*x + w2) + w3*x/3",
@@ -148,6 +151,7 @@ def test_losses_of_a_composition(cost, text):
     check(hypotheses, sb.Sample(X, y=y), lambda w: loss(f=2 * np.sin(w * X + 1), y=y), [(-2, 3)], seed=3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("convention", ref.CONVENTIONS)
 def test_unions_and_sums(convention):
     waves, bowls = (sb.HypothesisClass(text, "w in [0, 2]") for text in ("sin(3*w*x)", "(w^2 - x)^2/4"))

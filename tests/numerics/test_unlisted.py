@@ -77,6 +77,7 @@ def test_losses_flip_the_signs(seed):
     ref.assert_holds(sb.empirical_rademacher(hypotheses, sample, method="monte-carlo"), truth.mean())
 
 
+@pytest.mark.slow
 def test_a_large_sample():
     x = np.random.default_rng(4).normal(size=1000)
     values = best_intervals(x, random_signs(1000, 4000), 2)

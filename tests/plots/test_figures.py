@@ -33,6 +33,7 @@ def a_bound(**changes):
     return sb.generalization_bound(sb.AbstractClass(size=50), **{"n": 100, "empirical_cost": 0.1} | changes)
 
 
+@pytest.mark.slow
 def test_complexity_lies_under_its_bounds(ax):
     result = sb.expected_rademacher(THRESHOLDS, "x ~ Normal(0, 1)", 3)
     assert sb.plots.complexity(result, [2, 5, 8], ax=ax) is ax
@@ -58,6 +59,7 @@ def test_terms_add_up_to_the_bound_and_vacuous_ones_are_marked(ax, against, case
     assert list(drawn(ax).get("vacuous", [])) == pytest.approx([value for value in expected if value >= 1])
 
 
+@pytest.mark.slow
 def test_the_three_ways_to_judge_a_degree(ax):
     x = np.arange(-6, 6) / 6
     y = np.round(x**2 + np.resize([0.1, -0.1, 0.05], 12), 3)
@@ -84,6 +86,7 @@ def test_fitted_constants_have_the_mean_and_spread_of_a_sample_mean(ax):
     assert np.ptp(ax.collections[0].get_paths()[0].vertices[:, 1]) == pytest.approx(2 / 6, rel=0.05)
 
 
+@pytest.mark.slow
 def test_a_panel_for_each_labeling_shades_just_its_positive_points(tmp_path):
     corners = [(0, 0), (0, 1), (1, 0), (1, 1)]
     panels = sb.plots.labelings(sb.labelings(sb.classes.rectangles(), corners), path=tmp_path / "a.png")
@@ -98,6 +101,7 @@ def test_a_panel_for_each_labeling_shades_just_its_positive_points(tmp_path):
     assert sorted(map(len, seen)) == [0, 1, 1, 1, 1, 2, 2, 2, 2, 4]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("suffix", "start"), [("pdf", b"%PDF"), ("svg", b"<?xml"), ("png", b"\x89PNG")])
 def test_a_saved_figure_has_the_same_bytes_each_time_and_leaves_no_state(tmp_path, suffix, start):
     from matplotlib import pyplot

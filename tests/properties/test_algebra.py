@@ -3,6 +3,7 @@
 import math
 from fractions import Fraction
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -31,6 +32,7 @@ def check_values(hypotheses, truth, points, signs, convention):
     return best
 
 
+@pytest.mark.slow
 @examples(12)
 @given(st.data(), st.sampled_from([1, 2, 3, 4, 6, 9]), some.conventions)
 def test_listed_classes(data, size, convention):
@@ -42,6 +44,7 @@ def test_listed_classes(data, size, convention):
     assert_equal(best.value, oracle.score(row, signs, convention))
 
 
+@pytest.mark.slow
 @examples(9)
 @given(st.sampled_from(list(KERNELS)), some.radii, some.samples(2, high=5), some.conventions)
 def test_kernel_balls(kernel, radius, sample, convention):
@@ -78,6 +81,7 @@ def expressions(draw, points, depth):
     return first | second, oracle.either(truth, other), lemma
 
 
+@pytest.mark.slow
 @examples(25)
 @given(st.data(), some.samples(None) | some.samples(None, 9, 9), st.integers(1, 3), some.conventions)
 def test_combinations(data, sample, depth, convention):
@@ -85,6 +89,7 @@ def test_combinations(data, sample, depth, convention):
     assert lemma in lemmas(check_values(hypotheses, truth, *sample, convention))
 
 
+@pytest.mark.slow
 @examples(8)
 @given(some.intervals("w"), some.intervals("w"), some.numbers, some.samples(None), some.conventions)
 def test_a_sum_keeps_clashing_parameters_apart(first, second, factor, sample, convention):

@@ -71,6 +71,7 @@ def ends(span):
     return -span.best((-1,)).value, span.best((1,)).value
 
 
+@pytest.mark.slow
 @examples(20)
 @given(some.boxes(["a", "b", "c"], bounded=True), st.booleans(), some.samples(None), some.conventions)
 def test_a_product_of_intervals(box, three, sample, convention):
@@ -96,6 +97,7 @@ def test_a_product_of_intervals(box, three, sample, convention):
     check_all(Case(hypotheses, points, truth, ["a", "b", "c"], parameters, predict), signs, convention)
 
 
+@pytest.mark.slow
 @examples(12)
 @given(some.numbers, some.radii, some.any_sets(some.names(2)), some.samples(2, high=5), some.conventions)
 def test_a_scalar_times_a_vector(low, width, declared, sample, convention):
@@ -127,6 +129,7 @@ FORMULAS = {
 values = st.lists(some.numbers, min_size=1, max_size=3, unique=True)
 
 
+@pytest.mark.slow
 @examples(15)
 @given(st.sampled_from(list(FORMULAS)), values, values, some.samples(None), some.conventions)
 def test_any_formula_over_finite_sets(formula, first, second, sample, convention):
@@ -156,6 +159,7 @@ OUTER = {
 }
 
 
+@pytest.mark.slow
 @examples(25)
 @given(
     st.lists(st.sampled_from(list(OUTER)), min_size=1, max_size=2), some.intervals("w", True), st.booleans()

@@ -50,6 +50,7 @@ def test_a_predictor_that_sees_the_label_gets_no_bound(hypotheses):
         sb.generalization_bound(hypotheses, n=100)
 
 
+@pytest.mark.slow
 def test_a_sum_over_samples_still_states_its_class():
     result = sb.expected_rademacher(sb.classes.thresholds(), "x ~ Bernoulli(p)", 2)
     assert "multisets" in lemmas(result) and "Class" in [given.label for given in result.derivation.givens]

@@ -201,6 +201,7 @@ def asked(seed):
 
 
 # The properties share a test, so that parallel workers do not each ask the same questions.
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", SEEDS)
 def test_an_answer_holds_for_numbers_passes_verify_and_prints(seed):
     case, symbolic = asked(seed)

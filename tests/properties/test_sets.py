@@ -35,30 +35,35 @@ def test_a_set_is_named_by_its_lemma(lemma, where):
     assert {lemma, "empirical-rademacher", "substitution", "linear-reduction", "evaluation"} <= lemmas(result)
 
 
+@pytest.mark.slow
 @examples(25)
 @given(st.data(), dimensions)
 def test_boxes(data, size):
     check(data, *data.draw(some.boxes(some.names(size))))
 
 
+@pytest.mark.slow
 @examples(20)
 @given(st.data(), dimensions)
 def test_balls(data, size):
     check(data, *data.draw(some.balls(some.names(size))), high=5)
 
 
+@pytest.mark.slow
 @examples(20)
 @given(st.data(), dimensions)
 def test_ellipsoids(data, size):
     check(data, *data.draw(some.ellipsoids(some.names(size))), high=5)
 
 
+@pytest.mark.slow
 @examples(10)
 @given(st.data(), dimensions)
 def test_simplices(data, size):
     assert "support-simplex" in check(data, *data.draw(some.simplices(some.names(size))))
 
 
+@pytest.mark.slow
 @examples(32)
 @given(st.data(), dimensions)
 def test_polyhedra_are_solved_or_refused_as_empty(data, size):
@@ -70,6 +75,7 @@ def test_polyhedra_are_solved_or_refused_as_empty(data, size):
         check(data, where, parameters)
 
 
+@pytest.mark.slow
 @examples(15)
 @given(st.data(), st.lists(some.vectors(2), min_size=2, max_size=5, unique=True), st.booleans())
 def test_listed_points_and_their_hull(data, points, is_hull):
@@ -81,6 +87,7 @@ def test_listed_points_and_their_hull(data, points, is_hull):
     assert ("support-polytope" if is_hull else "support-finite") in used
 
 
+@pytest.mark.slow
 @examples(20)
 @given(
     st.data(),
@@ -91,12 +98,14 @@ def test_unions(data, options):
     check(data, " or ".join(f"({text})" for text in texts), oracle.Union(*sets))
 
 
+@pytest.mark.slow
 @examples(12)
 @given(st.data(), some.any_sets(["w1", "w2"]), some.intervals("w3"))
 def test_products(data, first, second):
     check(data, f"{first[0]}; {second[0]}", oracle.Product(first[1], second[1]), high=5)
 
 
+@pytest.mark.slow
 @examples(15)
 @given(st.data(), some.boxes(["a", "b", "c"], bounded=True), some.samples(None), some.conventions)
 def test_features_and_an_offset(data, box, sample, convention):

@@ -23,12 +23,14 @@ def through_origin(points, convention, feature="x", function=lambda x: x):
     return lemmas(check_complexity(case, convention))
 
 
+@pytest.mark.slow
 @examples(5)
 @given(some.samples(None, 9, 11, st.sampled_from([1, -1])), some.radii, st.integers(0, 1), some.conventions)
 def test_equal_sizes_are_a_random_walk(sample, step, zeros, convention):
     assert "walk-abs" in through_origin([step * x for x in sample[0]] + [0] * zeros, convention)
 
 
+@pytest.mark.slow
 @examples(6)
 @given(some.samples(None, 8, 10, some.numbers.filter(bool)), st.sampled_from([0, 1, -1]), some.conventions)
 def test_a_term_dominates_from_the_sum_of_the_others_on(sample, excess, convention):
@@ -36,6 +38,7 @@ def test_a_term_dominates_from_the_sum_of_the_others_on(sample, excess, conventi
     assert ("dominant-term" in through_origin([*sample[0], -large], convention)) == (excess >= 0)
 
 
+@pytest.mark.slow
 @examples(4)
 @given(randoms, st.integers(9, 12), some.conventions)
 def test_long_decimals(rng, size, convention):
@@ -58,6 +61,7 @@ def test_irrational_features(feature, function, points):
     assert "meet-in-the-middle" in through_origin(points, "standard", feature, function)
 
 
+@pytest.mark.slow
 @examples(8)
 @given(randoms, st.integers(30, 150), some.intervals("w", bounded=True), some.conventions)
 def test_many_points_on_a_line(rng, size, span, convention):
@@ -67,6 +71,7 @@ def test_many_points_on_a_line(rng, size, span, convention):
     assert result.value == 0 or "sum-polynomial" in lemmas(result)
 
 
+@pytest.mark.slow
 @examples(4)
 @given(randoms, st.integers(30, 40), st.lists(some.vectors(2), min_size=2, max_size=4), some.conventions)
 def test_many_points_in_the_plane(rng, size, corners, convention):
@@ -81,6 +86,7 @@ def test_many_points_in_the_plane(rng, size, corners, convention):
         assert_equal(result.value, oracle.rademacher_by_counting(parameters, points, convention))
 
 
+@pytest.mark.slow
 @examples(14)
 @given(
     some.any_sets(some.names(2)),
@@ -92,6 +98,7 @@ def test_any_set_on_a_middling_sample(declared, sample, offset, convention):
     check_complexity(dot_case(*declared, sample[0], offset), convention)
 
 
+@pytest.mark.slow
 @examples(3)
 @given(
     randoms, st.sampled_from([10**3, 10**9, 10**18, 10**25]), some.simplices(some.names(3)), some.conventions
@@ -101,6 +108,7 @@ def test_sums_that_overflow_machine_integers(rng, reach, simplex, convention):
     assert "enumeration" in lemmas(check_complexity(dot_case(*simplex, points), convention))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("convention", oracle.CONVENTIONS[1:])
 def test_an_off_centre_box_keeps_its_centre_under_the_absolute_value(convention):
     box = oracle.Product(oracle.interval(0, 3), oracle.interval(-2, 1))

@@ -76,6 +76,7 @@ def test_spellings(where, parameters):
     check_complexity(case, "absolute")
 
 
+@pytest.mark.slow
 @examples(20)
 @given(st.data(), st.lists(some.numbers, min_size=1, max_size=4), st.sampled_from(["<=", "<", "="]))
 def test_a_polynomial_constraint_is_the_intervals_between_its_roots(data, roots, operator):

@@ -82,6 +82,7 @@ def test_symbolic_sets(index, where):
             )
 
 
+@pytest.mark.slow
 def test_symbolic_bounds_of_a_polytope_go_by_duality():
     assert "support-duality" in lemmas(sb.empirical_rademacher(declared(list(SETS)[-1]), POINTS))
 
@@ -112,6 +113,7 @@ FORMS = {
 }
 
 
+@pytest.mark.slow
 @examples(15)
 @given(some.boxes(["u", "v"]), some.samples(None, 1, 5, st.sampled_from(list(FORMS))), some.conventions)
 def test_symbolic_points(box, sample, convention):
@@ -126,6 +128,7 @@ def test_symbolic_points(box, sample, convention):
         assert_equal(put(mean.value, {"a": a, "b": b}), oracle.rademacher(truth, len(xs), convention).value)
 
 
+@pytest.mark.slow
 @examples(12)
 @given(some.any_sets(["u", "v"]), some.samples(None), some.conventions)
 def test_any_number_of_points(declared, sample, convention):

@@ -35,6 +35,7 @@ def size_from(draw):
     return draw.choice([draw.randint(1, 4), draw.randint(5, 8), draw.randint(9, 11)])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("convention", CONVENTIONS)
 @examples(20)
 @given(randoms)
@@ -50,6 +51,7 @@ def test_typed_classifiers(convention, draw):
     assert oracle.score(row, signs, convention) == number(best.value)
 
 
+@pytest.mark.slow
 @examples(20)
 @given(randoms)
 def test_the_zero_one_loss(draw):
@@ -65,6 +67,7 @@ def test_the_zero_one_loss(draw):
     assert "zero-one-loss-class" in used
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("operation", ["union", "sum", "multiple", "uneven union"])
 @examples(10)
 @given(randoms)
@@ -84,6 +87,7 @@ def test_combinations(operation, draw):
     check(hypotheses, points, rows, draw)
 
 
+@pytest.mark.slow
 @examples(10)
 @given(randoms)
 def test_a_weight_times_a_sign(draw):
@@ -93,6 +97,7 @@ def test_a_weight_times_a_sign(draw):
     check(H("w*sign(x - t)", f"t in R; w in [{low}, {high}]"), points, rows, draw)
 
 
+@pytest.mark.slow
 @examples(20)
 @given(randoms)
 def test_two_valued_lists(draw):
@@ -142,6 +147,7 @@ def test_each_counting_method(hypotheses, points, rows, lemma, draw):
     assert lemma in check(hypotheses, points, rows(points), draw, "standard")[0]
 
 
+@pytest.mark.slow
 @examples(1)
 @given(randoms)
 def test_more_points_than_one_block_of_the_bitset(draw):

@@ -91,6 +91,7 @@ def test_quadrants_against_every_order_of_the_points(n):
     assert ({"shattered-set"} if n == 2 else {"sauer-shelah", "example", "both-halves"}) <= lemmas(result)
 
 
+@pytest.mark.slow
 def test_stumps_against_every_order_of_the_points():
     def count(order):
         cuts = product((range(4), order), range(5), (False, True))

@@ -40,6 +40,7 @@ def test_three_routes_agree(family, draw):
     assert by_internals(by_solver, case.typed(), points) == truth
 
 
+@pytest.mark.slow
 @examples(5)
 @given(randoms)
 def test_the_relaxation_of_discs_loses_no_labeling(draw):

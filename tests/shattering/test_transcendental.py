@@ -15,6 +15,7 @@ from tests.shattering.cases import CONVENTIONS, labelings_in, randoms
 H = sb.HypothesisClass
 
 
+@pytest.mark.slow
 @examples(15)
 @given(randoms)
 def test_waves_by_their_roots(draw):

@@ -111,6 +111,7 @@ def test_halves_that_do_not_meet():
     assert result.lower <= truth <= result.upper
 
 
+@pytest.mark.slow
 def test_sines():
     result = sb.vc_dimension(H("sin(w*x) >= 0", "w in (0, 1]"))
     assert (result.kind, result.value, "vc-sine" in lemmas(result)) == ("exact", sp.oo, True)
