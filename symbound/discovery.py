@@ -1,4 +1,4 @@
-"""Finds definitions where they stand, so that no list of sets, theorems or methods has to be kept."""
+"""Find definitions by scanning a package, so that no list of sets, theorems or methods has to be kept."""
 
 from collections.abc import Hashable
 from functools import cache
@@ -10,7 +10,7 @@ Kind = TypeVar("Kind")
 
 
 def definitions(package: str, kind: type[Kind]) -> tuple[Kind, ...]:
-    """Every instance of the kind that the modules of a package define or import, in order, each once."""
+    """Return the distinct instances of `kind` that a package's modules define or import, in order."""
     return _found(package, cast(Hashable, kind))
 
 

@@ -60,7 +60,7 @@ def _pieces(words: Words) -> list[Piece]:
 
 
 def in_python(words: Words) -> str:
-    """The words as text, with each mention spelled as it is in Python."""
+    """Return the words as text, with each mention spelled as it is in Python."""
     return "".join(piece if isinstance(piece, str) else piece.python for piece in _pieces(words))
 
 
@@ -87,9 +87,10 @@ class SymboundError(Exception):
         quoted: str | None = None,
         pointer: str = "",
     ) -> None:
-        """`keys` are the keys of a problem that are at fault, and `quoted` is the user's text that is.
+        """Build the message from a cause and a remedy.
 
-        `pointer` is the lines that end the message by showing that text with the fault underlined.
+        `keys` are the problem's keys that are at fault, and `quoted` is the user's text that is at fault.
+        `pointer` holds the message's last lines, which show that text with the fault underlined.
         """
         self.cause, self.remedy = tuple(_pieces(cause)), tuple(_pieces(remedy))
         self.keys, self.quoted, self.pointer = tuple(keys), quoted, pointer
@@ -110,7 +111,7 @@ class SymboundError(Exception):
         return any(isinstance(piece, Mention) and key in piece.keys for piece in self.pieces)
 
     def prefixed(self, *words: Words) -> Self:
-        """The same refusal with words in front, such as the place where it arose."""
+        """Return this error with words put in front, such as the place where it arose."""
         return type(self)(
             words, self.cause, remedy=self.remedy, keys=self.keys, quoted=self.quoted, pointer=self.pointer
         )
@@ -143,7 +144,7 @@ class TooLargeError(UnsupportedError):
 
 
 def nearest(word: str, known: Collection[str]) -> str:
-    """The remedy for a word that is none of the known ones."""
+    """Return the remedy for an unknown word: suggest the closest known word, or else list them all."""
     by_folded = {each.casefold(): each for each in known}
     typed = word[:60].casefold()
     swapped = [each for each in by_folded if sorted(each) == sorted(typed)]  # which difflib rates low

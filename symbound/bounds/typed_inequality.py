@@ -1,4 +1,4 @@
-"""A typed formula as notation, in the order in which it was typed and with nothing worked out."""
+"""Convert a typed formula to notation, keeping the typed order and simplifying nothing."""
 
 from collections.abc import Mapping
 
@@ -19,7 +19,7 @@ _FORMS = {
 
 
 def _is_solvable(function: Function) -> bool:
-    """Whether it has no cases or poles, and is defined everywhere or else where a root or a logarithm is."""
+    """Whether the function has no cases or poles, and its domain is the whole line or runs from 0 to ∞."""
     formula = function.apply(ARGUMENT)
     return (
         function.divisor is None
@@ -32,6 +32,7 @@ _SOLVABLE = ("max", "min", *(name for name, function in FUNCTIONS.items() if _is
 
 
 def typed_form(node: Node, symbols: Mapping[str, sp.Expr]) -> sp.Expr:
+    """Convert one side of a typed inequality to notation, and refuse what cannot be solved."""
     for part in node.walk():
         if part.kind not in _ARITHMETIC or (part.kind == "name" and part.text == "inf"):
             raise part.place.error("Each side of the inequality must be a formula for one finite number.")
@@ -49,7 +50,7 @@ def typed_form(node: Node, symbols: Mapping[str, sp.Expr]) -> sp.Expr:
 
 
 def _with_meaning(form: sp.Basic) -> sp.Expr:
-    """With calls as the operations that the rules of algebra know."""
+    """Replace function calls by the notation nodes that the rules of algebra know."""
     if not isinstance(form, nt.Notation):
         return form
     parts = list(map(_with_meaning, form.args))
@@ -62,7 +63,7 @@ def _with_meaning(form: sp.Basic) -> sp.Expr:
 
 
 def _as_notation(formula: sp.Expr) -> sp.Expr:
-    """A function's definition, in notation that works nothing out when its argument is put in."""
+    """Convert a function's definition to notation, so that putting in the argument simplifies nothing."""
     if formula.is_Atom:
         return formula
     top, bottom = sp.fraction(formula, exact=True) if formula.is_Mul or formula.is_Pow else (formula, 1)

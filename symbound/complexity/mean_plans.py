@@ -166,7 +166,7 @@ class SignMean(Goal[Mean]):
 
     @property
     def guarantees(self) -> Sequence[Guarantee]:
-        """Once time is up, no exact method starts unless nothing else can answer."""
+        """The allowed guarantees. Once time is up, EXACT is dropped unless nothing else can answer."""
         is_late = (
             self.points is not None and self.effort.method != "exact" and self.effort.deadline.has_passed
         )

@@ -1,4 +1,4 @@
-"""For each term of the mean, the best guarantee that is affordable: exact, enclosed, or sampled."""
+"""The methods for the mean of each term: exact, enclosed or sampled. The best affordable one is used."""
 
 import numpy as np
 

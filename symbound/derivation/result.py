@@ -247,5 +247,5 @@ def result_of(
 
 
 def marked_as_estimate(result: Result) -> Result:
-    """The same result, as a value that guarantees nothing."""
+    """Return the result, marked as an estimate that guarantees nothing."""
     return replace(result, kind="estimate", lower=-sp.oo, upper=sp.oo)

@@ -1,7 +1,7 @@
 """The names under which a saved result holds the nodes of a formula.
 
 They belong to the format, so a class can be renamed while its name here stays. A name may be
-added, but never changed or removed. The keys of `marks.MARKS` are part of the format in the same way.
+added, but never changed or removed. The keys of `spellings.MARKS` are part of the format in the same way.
 """
 
 from collections.abc import Mapping

@@ -33,7 +33,7 @@ def saved_json(text: str) -> dict[str, Any]:
         raise _no_result("It is one text in quotes, or one value, and not an object in braces.")
     if "ok" in data and "checks" in data:
         raise _no_result("It is the report of a verification.")
-    is_later = data.get("format_version", 1) != 1  # `saving.load` refuses that by name
+    is_later = data.get("format_version", 1) != 1  # `saved_format.load` refuses that by name
     if not is_later and (missing := [key for key in ("format_version", "kind", "steps") if key not in data]):
         raise _no_result(
             "It is a problem without its answer." if "ask" in data else f"It has no {missing[0]!r}."

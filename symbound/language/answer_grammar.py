@@ -28,7 +28,10 @@ _STARTS = (*STARTS, *BRACKETS, "⟦", "call", r"\binom", r"\sum")
 
 
 class AnswerGrammar(Parser):
-    """Only the `names` may be used, so BC means B*C. If x is `indexed`, x_{i,j} is a call of x."""
+    """A parser for answers that use only `names`, so BC means B*C.
+
+    If x is `indexed`, x_{i,j} is parsed as a call of x.
+    """
 
     has_clauses = False
     closing: ClassVar = Parser.closing | {"⟮": "⟯", "⟦": "⟧"}
@@ -39,7 +42,7 @@ class AnswerGrammar(Parser):
 
     @property
     def next(self) -> Token:
-        """A word is split only when it is reached, since a sum may have brought in an index by then."""
+        """The next token. A word is split only when reached, since a sum may have added an index by then."""
         if (word := self.ahead(0)).kind == "word":
             self.tokens[self.position : self.position + 1] = split_word(
                 word, self.ahead(1), self.names, self.indexed
@@ -62,11 +65,11 @@ class AnswerGrammar(Parser):
         return Node("number", self.last.place, text=text)
 
     def always(self) -> Node:
-        """The condition of a last case."""
+        """Return a condition that is always true, for the last case of a piecewise answer."""
         return Node("compare", self.last.place, (self.literal("0"), self.literal("0")), "=")
 
     def item(self, rule: Callable[[], Node]) -> Node:
-        """Parse an item of a list, in which a comma is no part of a number."""
+        """Parse an item of a list. There a comma separates items, and is never part of a number."""
         outer, self.enclosing = self.enclosing, ","
         node = rule()
         self.enclosing = outer
@@ -120,6 +123,7 @@ class AnswerGrammar(Parser):
         return super().starts_factor() if self.next.kind in ("|", "‖") else self.next.kind in _STARTS
 
     def beside(self, factors: list[Node], first: int) -> Node:
+        """Parse a factor that follows with no operator, as in 2x, and refuse it if that is ambiguous."""
         kind, left, is_bare = self.next.kind, factors[-1], self.last.kind in ("number", "name")
         factor, last = self.power(), left.children[0] if left.kind == "invert" else left
         is_simple = last.kind in ("number", "name") or _base(last).kind == "number"

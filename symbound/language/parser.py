@@ -1,4 +1,7 @@
-"""The parser's entry points, which turn a formula, a list, clauses or a distribution into syntax trees."""
+"""The parser's entry points, which turn a formula, a list, clauses or a distribution into syntax trees.
+
+This module also rewrites formulas and clauses so that they parse without their declarations.
+"""
 
 import re
 from collections.abc import Callable

@@ -51,7 +51,7 @@ class Node:
         return rule(replace(self, children=tuple(child.rewritten(rule) for child in self.children)))
 
     def put(self, values: Mapping[str, "Node"]) -> "Node":
-        """Put trees in the place of names, except of the index that a sum binds."""
+        """Substitute trees for names. The index that a sum binds is left alone."""
         if self.kind == "name":
             return values.get(self.text, self)
         inner = {name: value for name, value in values.items() if name != self.index}
@@ -61,7 +61,7 @@ class Node:
 
     @property
     def index(self) -> str | None:
-        """The name that it binds, if it is a call such as sum(term, index, first, last)."""
+        """The name that this node binds, if it is a call such as sum(term, index, first, last)."""
         return (
             self.children[1].text if self.operation in ("sum", "peak") and len(self.children) == 4 else None
         )
@@ -82,7 +82,7 @@ class Node:
         return self.rewritten(lambda n: replace(n, text=names.get(n.text, n.text)) if n.kind == "name" else n)
 
     def names(self) -> dict[str, "Node"]:
-        """Each name at its first use, in order of appearance."""
+        """Map each name to the node of its first use, in order of appearance."""
         found: dict[str, Node] = {}
         for node in self.walk():
             if node.kind == "name":

@@ -149,7 +149,7 @@ class FunctionClass(ABC):
             part._require_no_input_y()
 
     def _walk(self) -> Iterator["FunctionClass"]:
-        """The class, and every class that it is built from."""
+        """Yield this class, and every class that it is built from."""
         yield self
         for part in self._parts:
             yield from part._walk()
@@ -158,7 +158,7 @@ class FunctionClass(ABC):
         return (each for each in self._walk() if not each._parts)
 
     def _formulas(self) -> Iterator[Node]:
-        """What was typed to declare this node of the tree, without its parts."""
+        """Yield the formulas that were typed to declare this node of the tree, but not those of its parts."""
         yield from ()
 
     @property
@@ -204,12 +204,12 @@ class Combination(FunctionClass):
 
     key: ClassVar[str]  # in problem files and saved results, so it never changes
     arity: ClassVar[int | None] = 1  # the number of its parts; None if it is associative, and takes any
-    argument_key: ClassVar[str | None] = None  # of the formula that some combinators take besides their parts
+    argument_key: ClassVar[str | None] = None  # the key of the extra formula that some combinators take
 
     def __init__(
         self, *parts: FunctionClass, argument: Node | None = None, own: Constants | None = None
     ) -> None:
-        """`own` are the constants that the combination adds to those of its parts."""
+        """Join the parts. `own` are the constants that the combination adds to those of its parts."""
         self._parts, self.argument, self._own = parts, argument, own or Constants()
         self._depth = 1 + max(part._depth for part in parts)
         if self._depth > limits.NESTING or sum(1 for _ in self._leaves()) > limits.CASES:
@@ -218,17 +218,17 @@ class Combination(FunctionClass):
 
     @classmethod
     def of(cls, *parts: FunctionClass, argument: Any = None, constants: Any = None) -> FunctionClass:
-        """From what a user typed. (F + G) + H becomes one sum of three."""
+        """Build the combination from a user's arguments. (F + G) + H becomes one sum of three."""
         is_flat = [cls.arity is None and type(part) is cls and not part._margin_loss for part in parts]
         operands = (each for part, flat in zip(parts, is_flat) for each in (part._parts if flat else (part,)))
         return cls(*operands, own=Constants.declare(constants))
 
     @abstractmethod
     def written(self, names: Sequence[sp.Expr]) -> sp.Expr:
-        """The name of the class, from those of its parts."""
+        """Return the class's name in notation, given the names of its parts."""
 
     def count(self, counts: Sequence[sp.Expr]) -> sp.Expr | None:
-        """At least the number of members, from those of the parts. None if there may be infinitely many."""
+        """Bound the number of members from above, given the parts' counts. None if it may be infinite."""
         return sp.Mul(*counts)
 
     def _formulas(self) -> Iterator[Node]:
@@ -248,7 +248,7 @@ class Combination(FunctionClass):
 
 
 def hole(index: int) -> str:
-    """The name that stands for a member of the part with this index. No user can type it."""
+    """Return the placeholder name for a member of the part with this index. No user can type it."""
     return f"#{index}"
 
 
@@ -268,7 +268,7 @@ class Pointwise(Combination):
 
     @cached_property
     def formula(self) -> Node:
-        """With the members in their holes."""
+        """The combining formula, in which `hole(k)` stands for the member of part k."""
         return parse_formula(self.member).renamed({f"f{k + 1}": hole(k) for k in range(len(self._parts))})
 
     def written(self, names: Sequence[sp.Expr]) -> sp.Expr:
@@ -367,6 +367,6 @@ _MEMBER = parse_formula("f")
 
 
 def combinators() -> dict[str, type[Combination]]:
-    """Those that a problem can name under its key 'class', by their keys."""
+    """Return the combinators that a problem can name under its key 'class', by their keys."""
     kinds: list[type[Combination]] = [*Pointwise.__subclasses__(), Union, Hull]
     return {kind.key: kind for kind in kinds if hasattr(kind, "key")}

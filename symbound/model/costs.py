@@ -143,12 +143,12 @@ class Cost:
 
     @property
     def _is_margin(self) -> bool:
-        """Whether it is a named function of y·f, which needs the labels -1 and +1."""
+        """Whether the cost is a named function of y·f, which needs the labels -1 and +1."""
         return self._name in COSTS and COSTS[self._name].is_margin
 
     @property
     def _is_discrete(self) -> bool:
-        """Whether it only compares predictions and labels, which may then be words."""
+        """Whether the cost only compares predictions and labels, which may then be words."""
         return self._name in ("zero_one", "table")
 
     @property
@@ -267,7 +267,7 @@ class Cost:
 
 
 def _listed(outcomes: Iterable[Outcome]) -> list[Outcome]:
-    """Each once, and sorted unless some are symbols, as when labels are read as a class's outputs a and b."""
+    """List the distinct outcomes, sorted unless some are symbols, such as a class's outputs a and b."""
     distinct = list(dict.fromkeys(outcomes))
     has_symbols = any(not isinstance(each, str) and each.free_symbols for each in distinct)
     return distinct if has_symbols else in_order(distinct)

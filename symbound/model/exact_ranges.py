@@ -1,7 +1,7 @@
 """The exact range of an expression over a box, and a point at which it takes a given value.
 
-Interval arithmetic is exact when each parameter occurs once. A polynomial in one parameter goes by its
-critical points. The caller has checked that the expression is defined on the box.
+Interval arithmetic is exact when each parameter occurs once. For a polynomial in one parameter, the critical
+points are used. The caller has checked that the expression is defined on the box.
 """
 
 from collections.abc import Callable, Mapping
@@ -25,12 +25,14 @@ _End = tuple[sp.Expr, bool]  # a value, and whether it is taken
 
 @dataclass(frozen=True)
 class Image:
+    """An expression's range. `reach` finds a point at which a given value is taken, or returns None."""
+
     range: Interval
     reach: Callable[[sp.Expr], Point | None]
 
 
 def image(expression: sp.Expr, box: Mapping[sp.Symbol, Interval], facts: Facts) -> Image:
-    """Raises UnsupportedError where the range cannot be had exactly."""
+    """Return the exact range of an expression over a box, or raise UnsupportedError."""
     moving = [symbol for symbol in box if expression.has(symbol)]
     if not moving:
         return Image(_hull([(expression, True)], facts), lambda _: {})
@@ -68,7 +70,7 @@ def image(expression: sp.Expr, box: Mapping[sp.Symbol, Interval], facts: Facts) 
 
 
 def _has_exact_image(call: sp.Expr) -> bool:
-    """Whether its function is continuous on an interval, with known turning points and inverse."""
+    """Whether the called function is continuous on an interval, with known turning points and inverse."""
     function = primitive_of(call)
     return bool(function and (function.inverse or (function.is_periodic and function.is_total)))
 
@@ -106,7 +108,10 @@ def _hull(candidates: list[_End], facts: Facts) -> Interval:
 def _reach_both(
     a: Image, b: Image, value: sp.Expr, rest: Callable[[sp.Expr], sp.Expr | None], facts: Facts
 ) -> Point | None:
-    """Try the ends and the middle of one operand, with the value that the other must then take."""
+    """Find a point at which a sum or a product of two operands takes the value, or return None.
+
+    One operand is tried at its ends, an inner value and 0. `rest` gives the value that the other must take.
+    """
     for first, second in ((a, b), (b, a)):
         for taken in (first.range.high, first.range.low, first.range.inside, sp.S.Zero):
             if taken.is_infinite or not first.range.contains(taken, facts):
@@ -203,6 +208,7 @@ def _limit(outer: sp.Expr, t: sp.Symbol, end: sp.Expr, span: Interval, facts: Fa
 
 
 def inverses(outer: sp.Expr, t: sp.Symbol, value: sp.Expr) -> list[sp.Expr]:
+    """Return candidates for the t at which `outer` takes the value. The caller must check them."""
     if outer.is_Pow:
         guess = sp.Abs(value) ** (1 / outer.exp) if outer.base == t else sp.log(value, outer.base)
     elif isinstance(outer, sp.Max | sp.Min):

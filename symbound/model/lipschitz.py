@@ -15,6 +15,8 @@ from symbound.numerics.tightest import smallest
 
 @dataclass(frozen=True)
 class Slope:
+    """A Lipschitz constant, and the interval on which it holds."""
+
     constant: sp.Expr
     on: Span
 
@@ -23,7 +25,11 @@ _FACTORED_DEPTH = 3  # exponentials in one another, past which factoring takes m
 
 
 def lipschitz_constant(outer: sp.Expr, t: sp.Symbol, span: Span, domain: Domain) -> Slope:
-    """In t. A constant that holds on the whole line is the one that books use, so it wins over a formula."""
+    """Return a Lipschitz constant of `outer` in t, for t in the span.
+
+    Textbooks use the constant for the whole line, so that is preferred, unless it is infinite or the constant
+    for the span is a smaller number.
+    """
     local, everywhere = (Slope(slope_bound(outer, t, {t: on}, domain), on) for on in (span, Span()))
     gains = local.constant.is_number and domain.facts.positive(everywhere.constant - local.constant)
     return local if everywhere.constant is sp.oo or gains else everywhere
@@ -32,7 +38,7 @@ def lipschitz_constant(outer: sp.Expr, t: sp.Symbol, span: Span, domain: Domain)
 def slope_bound(
     formula: sp.Expr, variable: sp.Symbol, box: Mapping[sp.Expr, Span], domain: Domain
 ) -> sp.Expr:
-    """At least the size of the slope in one variable, anywhere in the box. Infinite where it may jump."""
+    """Bound the absolute slope in one variable over the box. The bound is ∞ if the formula may jump."""
     if not is_continuous(formula, box, domain):
         return sp.oo
     slope, facts = derivative(formula, variable), domain.facts
@@ -52,7 +58,10 @@ def slope_bound(
 
 
 def is_continuous(formula: sp.Expr, box: Mapping[sp.Expr, Span], domain: Domain) -> bool:
-    """On the whole box, which may be larger than the set on which the formula is known to be defined."""
+    """Whether the formula is surely continuous on the whole box.
+
+    The box may be larger than the set on which the formula is known to be defined.
+    """
     if jumps(formula, tuple(box)):
         return False
     divisors = [power.base for power in formula.atoms(sp.Pow) if not power.exp.is_positive]

@@ -16,23 +16,23 @@ from symbound.numerics.indicators import IsNotZero, IsZero
 
 @dataclass(frozen=True, eq=False)
 class BoundLoss:
-    """Call it on a prediction and a label, as that is read, to get their cost."""
+    """A cost with a reading of the labels. Call it on a prediction and a recoded label to get the cost."""
 
     given: Cost  # as the user declared it
     cost: Cost  # for the labels as they are read
     coding: Coding  # empty where the labels are taken as they are
     labels: Collection[Outcome]  # the kinds of label that were met, as they were given
     remarks: tuple[Prose, ...] = ()
-    symbols: Mapping[str, sp.Expr] = field(default_factory=dict)  # the question's, for the cost's constants
-    requirements: list[Requirement] = field(default_factory=list)  # that keep the costs so far defined
+    symbols: Mapping[str, sp.Expr] = field(default_factory=dict)  # the symbol of each constant of the cost
+    requirements: list[Requirement] = field(default_factory=list)  # for the costs so far to be defined
     _known: dict[tuple[Outcome, Outcome], sp.Expr] = field(default_factory=dict)
 
     def using(self, symbols: Mapping[str, sp.Expr]) -> "BoundLoss":
-        """The same loss in these symbols, with no requirements yet."""
+        """Return this loss in the given symbols, with no requirements yet."""
         return replace(self, symbols=symbols, requirements=[], _known={})
 
     def read(self, label: Outcome) -> Outcome:
-        """What a given label stands for."""
+        """Return the label as the cost reads it, after any recoding."""
         return self.coding.get(label, label)
 
     def recoded(self, sample: Sample) -> Sample:
@@ -43,11 +43,11 @@ class BoundLoss:
         return list(coding_givens(self.coding))
 
     def parts(self) -> dict[str, object]:
-        """For a result that holds a predictor, so that later questions read its labels alike."""
+        """Return the parts that a result with a predictor keeps, so later questions read labels alike."""
         return coding_parts(self.given, self.coding, self.labels)
 
     def at(self, prediction: Outcome, label: Outcome) -> sp.Expr:
-        """The cost of one outcome that does occur, so it is refused if the cost is undefined there."""
+        """Return the cost of an outcome that does occur, and refuse it if the cost is undefined there."""
         return self.cost._at(prediction, label, self.symbols)
 
     def __call__(self, prediction: Outcome, label: Outcome) -> sp.Expr:
@@ -85,7 +85,7 @@ def bind_loss(cost: Cost, outputs: Pair | None, *data: Sample | Collection[Outco
 
 
 def is_concrete(outcome: Outcome) -> bool:
-    """Whether it is a word or a number, and no formula in symbols."""
+    """Whether the outcome is a word or a number, and not a formula in symbols."""
     return isinstance(outcome, str) or bool(outcome.is_number)
 
 

@@ -25,7 +25,7 @@ from symbound.model.typed_notation import written_clauses
 def member_of(
     combination: Pointwise, functions: Sequence[sp.Expr], setting: Setting
 ) -> tuple[sp.Expr, list[Requirement]]:
-    """The function that the combination makes from these members of its parts, and what keeps it defined."""
+    """Combine one member of each part. Return the function, and the conditions for it to be defined."""
     holes = {hole(k): function for k, function in enumerate(functions)}
     reader = Reader({**setting.symbols, "n": setting.size, "y": LABEL[POINT], **holes})
     return reader.scalar(combination.formula), reader.requirements
@@ -33,12 +33,12 @@ def member_of(
 
 @dataclass(frozen=True)
 class Parametric:
-    """One formula, with the set of its parameters."""
+    """A class given by one formula and the constraints on its parameters."""
 
     formula: sp.Expr
     parameters: tuple[sp.Symbol, ...]
     constraints: tuple[Constraint, ...]
-    requirements: tuple[Requirement, ...]  # of the parameters, for the formula to be defined
+    requirements: tuple[Requirement, ...]  # conditions on the parameters that keep the formula defined
     written_parameters: tuple[sp.Expr, ...]
     written_constraints: tuple[sp.Expr, ...]
 
@@ -57,13 +57,16 @@ class Parametric:
 
     @property
     def written_domain(self) -> tuple[sp.Expr, sp.Expr]:
-        """What stands under a supremum: the parameters, and their constraints."""
+        """The notation under a supremum: the parameters, and their constraints."""
         first, *others = self.written_constraints
         return nt.Listing(*self.written_parameters), nt.Listing(first, *others) if others else first
 
 
 def as_formulas(named: Named, setting: Setting, givens: list[Given]) -> list[Parametric] | None:
-    """The class as a union of formulas, or None if a part has no formula. Each typed part adds its given."""
+    """Return the class as a union of formulas, or None if a part has no formula.
+
+    The line that states each declared part is appended to `givens`.
+    """
     hypotheses = named.hypotheses
     if isinstance(hypotheses, HypothesisClass):
         declaration = hypotheses._declaration

@@ -40,7 +40,10 @@ def zeros_inside(formulas: Iterable[sp.Expr], span: Interval, facts: Facts) -> l
 
 
 def _is_continuous(call: sp.Expr) -> bool:
-    """On the whole line, or else it is the logarithm, whose pole is looked for."""
+    """Whether the called function is known to be continuous on the whole line, or is the logarithm.
+
+    `zeros` checks for the logarithm's pole itself.
+    """
     function = primitive_of(call)
     return call.func is sp.log or bool(
         function and function.is_total and (function.inverse or function.is_periodic)
@@ -48,7 +51,10 @@ def _is_continuous(call: sp.Expr) -> bool:
 
 
 def zeros(expression: sp.Expr, span: Interval, facts: Facts) -> list[sp.Expr]:
-    """Every zero in the interval, and perhaps some outside it, if the expression is continuous there."""
+    """List all zeros in the interval, and perhaps some outside it.
+
+    Raise NoClosedFormError if the expression may be discontinuous there, or cannot be solved.
+    """
     (t,) = span.symbols
     if any(
         call.has(t) and not _is_continuous(call) for call in expression.atoms(sp.Function, sp.Max, sp.Min)
@@ -114,6 +120,7 @@ def _arguments(
 
 
 def _turns(angle: sp.Expr, span: Interval, facts: Facts) -> list[sp.Expr]:
+    """List enough multiples of 2π to cover the range of the angle."""
     try:
         reach = image(angle, {span.symbols[0]: span}, facts).range
     except UnsupportedError:

@@ -108,7 +108,7 @@ class Setting:
         return list(dict.fromkeys(grid.exact(row, self.symbols) for row in grid.cells))
 
     def points(self, inputs: Sequence[sp.Expr]) -> list[dict[sp.Expr, sp.Expr]]:
-        """For each point, the values of these inputs."""
+        """Return the values of these inputs at each point."""
         columns = list(map(self.values, inputs))
         return [{x: column[i] for x, column in zip(inputs, columns)} for i in range(self.count or 0)]
 

@@ -29,10 +29,10 @@ class Run(NamedTuple):
 def sign_chart(
     formula: sp.Expr, variable: sp.Symbol, low: sp.Expr, high: sp.Expr, facts: Facts, algebraic: bool = False
 ) -> list[Run]:
-    """The runs of a formula without kinks or jumps, from left to right. Every root and pole ends a run.
+    """List the intervals of constant sign of a formula without kinks or jumps, from left to right.
 
-    Where the chart depends on the constants, it raises UndecidedSign, on which `each_case` splits. A root
-    that has no radicals is refused, unless `algebraic` allows it.
+    Every root and pole ends an interval. If the chart depends on the constants, this raises UndecidedSign, on
+    which `each_case` splits. A root that cannot be written in radicals is refused, unless `algebraic`.
     """
     runs = [Run(low, high, 1)]
     for factor in sign_factors(formula, [variable], facts):
@@ -42,7 +42,7 @@ def sign_chart(
 
 
 def sign_factors(formula: sp.Expr, variables: Sequence[sp.Symbol], facts: Facts) -> list[sp.Expr]:
-    """Simpler formulas whose product has the sign of this one, wherever that is defined."""
+    """Return simpler formulas whose product has the sign of the formula, wherever that is defined."""
     if not formula.has(*variables) or (formula.is_Add and formula.is_polynomial(*variables)):
         return [formula]
     if formula.is_positive or isinstance(formula, sp.exp):
@@ -58,7 +58,10 @@ def sign_factors(formula: sp.Expr, variables: Sequence[sp.Symbol], facts: Facts)
 
 
 def _unwrapped(formula: sp.Expr, variables: Sequence[sp.Symbol], facts: Facts) -> sp.Expr | None:
-    """An increasing function is taken off both sides."""
+    """Return a simpler formula of the same sign by undoing a monotone function, or None.
+
+    For example, exp(u) - 2 becomes u - log(2).
+    """
     terms = {unit: c for unit, c in collect_terms(formula, variables).items() if not facts.zero(c)}
     if all(split_exponent(unit)[1] == 1 for unit in terms):
         signs = {unit: sign(c, facts) for unit, c in terms.items()}
@@ -101,7 +104,7 @@ def _unwrapped(formula: sp.Expr, variables: Sequence[sp.Symbol], facts: Facts) -
 
 
 def _log(value: sp.Expr) -> sp.Expr:
-    """Of a number above 1, so that a root is written alike from either side."""
+    """Return log(value), as -log(1/value) for a number below 1, so that equal roots are written alike."""
     return -sp.log(1 / value) if value.is_number and value < 1 else sp.log(value)
 
 
@@ -141,7 +144,7 @@ def _runs(
 
 
 def _roots(polynomial: list[sp.Expr], facts: Facts, algebraic: bool) -> list[sp.Expr]:
-    """The real roots in order, each as often as it divides."""
+    """Return the real roots in order, each repeated by its multiplicity."""
     if len(polynomial) < 3:
         return [multiply_out(-polynomial[0] / polynomial[1])] if len(polynomial) == 2 else []
     if len(polynomial) == 3:
@@ -159,7 +162,7 @@ def _roots(polynomial: list[sp.Expr], facts: Facts, algebraic: bool) -> list[sp.
 
 
 def _between_zeros(factor: sp.Expr, span: Interval, facts: Facts, algebraic: bool) -> Iterator[Run]:
-    """For a formula that is no polynomial: find its zeros by undoing its functions, and test each gap."""
+    """Yield the runs of a non-polynomial: find its zeros by inverting its functions, and test each gap."""
     cuts = [span.low, *zeros_inside([factor], span, facts), span.high]
     if not algebraic and sp.Tuple(*cuts).has(sp.CRootOf):
         raise NoClosedFormError

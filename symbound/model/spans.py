@@ -1,7 +1,7 @@
-"""An interval that surely holds an expression's values, with ends that may be formulas in constants.
+"""Enclose an expression's values in an interval whose ends may be formulas in the constants.
 
-Unlike `exact_ranges`, this never refuses and need not be tight. It covers the places where the expression
-is defined.
+Unlike `exact_ranges`, this never refuses and need not be tight. The interval covers the values at all places
+where the expression is defined.
 """
 
 from collections.abc import Callable, Iterable, Mapping
@@ -76,12 +76,12 @@ class Span:
         return Span(least, self.size(facts))
 
     def within(self, other: "Span", facts: Facts) -> "Span":
-        """Its own ends, except where those of the other are surely tighter."""
+        """Return this span, with each end replaced by the other span's where that is surely tighter."""
         return Span(-tighter(-self.low, -other.low, facts), tighter(self.high, other.high, facts))
 
 
 def scaled(a: sp.Expr, b: sp.Expr) -> sp.Expr:
-    """The product of two sizes, either of which may be infinite."""
+    """Multiply two nonnegative numbers, either of which may be infinite. Zero times infinity is zero."""
     if a == 0 or b == 0:
         return sp.S.Zero
     return sp.oo if sp.oo in (a, b) else a * b
@@ -106,7 +106,7 @@ def largest(values: Iterable[sp.Expr], facts: Facts) -> sp.Expr:
 
 
 def tighter(bound: sp.Expr, other: sp.Expr, facts: Facts) -> sp.Expr:
-    """The other upper bound if it is surely no larger, and else the first."""
+    """Return the upper bound `other` if it is surely at most `bound`, and else `bound`."""
     return other if bound is sp.oo or (other is not sp.oo and facts.nonnegative(bound - other)) else bound
 
 
@@ -116,7 +116,7 @@ def hull(spans: Iterable[Span], facts: Facts) -> Span:
 
 
 def _is_long(formula: sp.Basic) -> bool:
-    """Comparing long formulas in symbols seldom succeeds, and can take minutes."""
+    """Whether a symbolic formula is too long to compare, which seldom succeeds and can take minutes."""
     return bool(formula.free_symbols) and sum(1 for _ in sp.preorder_traversal(formula)) > _LONGEST_COMPARED
 
 
@@ -136,13 +136,16 @@ def span_of(
     facts: Facts,
     special: Callable[[sp.Expr], Span | None] = lambda _: None,
 ) -> Span:
-    """What varies is in `known` or has an index. `special` may know better for any subexpression."""
+    """Enclose an expression's values. The parts that vary are the keys of `known` and indexed symbols.
+
+    `special` may supply a tighter span for any subexpression.
+    """
     found = _Spans(known, facts, special)(expression)
     return _narrowed(expression, known, found, facts)
 
 
 def _shallow(end: sp.Expr, side: int) -> sp.Expr:
-    """Rounded outward if it is deeply nested, since sympy's time to find its sign doubles with each level."""
+    """Round a deeply nested number outward, since sympy's time to find its sign doubles with each level."""
     return short_decimal(end, side) if end.is_number and depth(end, sp.Function) > _EXACT_DEPTH else end
 
 
@@ -163,7 +166,10 @@ class _Spans(Algebra[Span]):
         return found if better is None else better.within(found, self.facts)
 
     def _polynomial(self, expression: sp.Expr, varying: list[sp.Expr]) -> Span | None:
-        """Interval arithmetic forgets that two occurrences of a variable are equal."""
+        """Return the exact range of a polynomial of degree at most 3 in one repeated variable, or None.
+
+        Interval arithmetic would forget that two occurrences of the variable are equal.
+        """
         if len(varying) < 2 or len(set(varying)) > 1 or not (expression.is_Add or expression.is_Mul):
             return None
         if any(kink.has(varying[0]) for kink in expression.atoms(sp.Max, sp.Min)):
@@ -222,7 +228,10 @@ class _Spans(Algebra[Span]):
         return values
 
     def _monotone(self, function: Primitive, argument: Span, values: Span) -> Span:
-        """An end of the argument that may lie outside the domain gives way to that end of all the values."""
+        """Return the image of a span under a monotone function.
+
+        Where an end of the span may lie outside the domain, the matching end of `values` is used.
+        """
         ends = []
         for side, end, edge, limit in zip(
             (-1, 1),
@@ -268,7 +277,7 @@ class _Spans(Algebra[Span]):
 
 
 def _narrowed(expression: sp.Expr, known: Mapping[sp.Expr, Span], found: Span, facts: Facts) -> Span:
-    """With one or two bounded variables that occur more than once, small cells give better ends."""
+    """Tighten `found` by subdividing, if there are one or two bounded variables and some occur twice."""
     uses = [part for part in sp.preorder_traversal(expression) if part in known]
     variables = list(dict.fromkeys(uses))
     if len(variables) > 2 or len(uses) == len(variables) or expression.has(sp.Sum):

@@ -25,12 +25,14 @@ class NoBoundError(ArithmeticError):
 
 @dataclass(frozen=True)
 class Span:
+    """A closed interval with exact Arb ends."""
+
     low: arb
     high: arb
 
     @classmethod
     def between(cls, low: arb | int, high: arb | int) -> "Span":
-        """Rounded outward. An end of which nothing is known becomes infinite."""
+        """Build an interval, rounding outward. An end that is not a finite ball becomes infinite."""
         low, high = arb(low), arb(high)
         return cls(
             low.lower() if low.is_finite() else -INFINITY, high.upper() if high.is_finite() else INFINITY
@@ -71,7 +73,7 @@ class Span:
         return self.through(_EXP)
 
     def log(self) -> "Span":
-        """Of its positive members."""
+        """Enclose the logarithms of the interval's positive members."""
         return Span.between(self.low.log(), self.high.log())
 
     def power(self, exponent: sp.Rational) -> "Span":
@@ -121,7 +123,7 @@ def _times(a: arb, b: arb) -> tuple[arb, arb]:
 
 
 class Values(Algebra[Span]):
-    """The values of formulas while one variable ranges over an interval."""
+    """Encloses the values of formulas while one variable ranges over an interval."""
 
     def __init__(self, variable: sp.Symbol, over: Span) -> None:
         super().__init__({variable: over})
@@ -149,7 +151,7 @@ class Values(Algebra[Span]):
 
 
 class Slopes(Algebra[tuple[Span, Span]]):
-    """The values of formulas together with their slopes. A jump raises, and a kink has both slopes."""
+    """Encloses the values and slopes of formulas. A jump raises NoBoundError; a kink has both slopes."""
 
     def __init__(self, variable: sp.Symbol, over: Span) -> None:
         super().__init__({variable: (over, Span.of(1))})

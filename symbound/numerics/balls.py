@@ -16,7 +16,7 @@ _CONSTANTS = {sp.pi: arb.pi, sp.E: arb.const_e, sp.EulerGamma: arb.const_euler}
 
 
 def ball(constant: sp.Expr, bits: int | None = None) -> arb:
-    """A ball that holds the constant, by default at the working precision. Not finite if nothing is known."""
+    """Enclose a constant in a ball, by default at the working precision. It is not finite on failure."""
     with ctx.workprec(bits or ctx.prec):
         return arb(to_flint(constant)) if constant.is_Rational else _Balls()(constant)
 
@@ -58,7 +58,10 @@ class _Balls(Algebra[arb]):
 
 
 def constant_sign(constant: sp.Expr) -> int | None:
-    """-1, 0 or 1, proved. None if it is too near zero to tell and no identity shows it to be zero."""
+    """Return the proved sign of a constant: -1, 0 or 1.
+
+    Return None if the constant is too near zero to tell and no identity shows it to be zero.
+    """
     if constant.is_Rational:
         return int(constant.p > 0) - int(constant.p < 0)
     if constant in (sp.oo, -sp.oo):
@@ -91,7 +94,7 @@ def rational_bounds(constant: sp.Expr, bits: int = 128) -> tuple[sp.Rational, sp
 
 
 def accurate_ball(constant: sp.Expr) -> arb | None:
-    """A ball good to about 18 digits, or None where the expression is no finite number."""
+    """Return a ball accurate to about 18 digits, or None if the expression is not a finite number."""
     for bits in (128, 1024, 16384):
         value = ball(constant, bits)
         if value.is_finite() and value.rel_accuracy_bits() > 62:

@@ -6,7 +6,7 @@ from symbound.numerics.functions import Step
 
 
 def derivative(expression: sp.Expr, variable: sp.Symbol) -> sp.Expr:
-    """Away from the jumps of floor and of cases, which `jumps` lists."""
+    """Differentiate an expression. The result holds away from the discontinuities that `jumps` lists."""
     if not expression.has(variable) or isinstance(expression, sp.floor):
         return sp.S.Zero
     if expression == variable:

@@ -14,11 +14,11 @@ from symbound.numerics.deadline import Deadline
 
 
 class Guarantee(Enum):
-    """What a method gives."""
+    """The kind of answer that a method gives."""
 
     EXACT = auto()
-    ENCLOSURE = auto()  # which surely holds the value
-    SAMPLED = auto()  # an interval that holds it with high probability, or an estimate
+    ENCLOSURE = auto()  # an interval that surely holds the value
+    SAMPLED = auto()  # an interval that holds the value with high probability, or an estimate
 
 
 # The guarantees that each `method=` allows, best first
@@ -34,6 +34,8 @@ METHODS = MappingProxyType(
 
 @dataclass(frozen=True)
 class Effort:
+    """A question's options for computing: the method, tolerances, time limit, draws and seed."""
+
     method: str
     tol: float
     atol: float
@@ -41,7 +43,7 @@ class Effort:
     deadline: Deadline
     progress: bool
     asked_draws: int | None
-    draws: int  # those that were asked for, or else the question's default
+    draws: int  # the number that was asked for, or else the question's default
     delta: float
     seed: int
 
@@ -99,7 +101,7 @@ class Effort:
         return Guarantee.SAMPLED in self.guarantees
 
     def keys(self, *names: str) -> dict[str, Any]:
-        """The named keys of a problem that would ask for this effort again."""
+        """Return the named options as keys of a problem, so that the question can be asked again."""
         values = vars(self) | {"draws": self.asked_draws, "rng": self.seed}
         return {name: values[name] for name in names}
 

@@ -1,4 +1,4 @@
-"""Formulas on arrays of plain floats. This guides searches and simulations, and certifies nothing."""
+"""Evaluate formulas on arrays of floats. This guides searches and simulations, and certifies nothing."""
 
 from collections.abc import Iterable
 from functools import reduce
@@ -17,6 +17,8 @@ _COMPARISONS = {
 
 
 class Approximation(Logic[Any, Any]):
+    """Evaluates formulas and conditions on numpy arrays, with no bound on the rounding error."""
+
     def fold(self, tree: Tree) -> Any:
         with np.errstate(all="ignore"):
             return float(tree) if tree.is_number else super().fold(tree)

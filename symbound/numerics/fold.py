@@ -1,4 +1,4 @@
-"""The one walk over a formula. An `Algebra` says what its operations mean for one kind of number.
+"""The tree walk that all evaluators share. An `Algebra` defines the operations for one kind of number.
 
 The formula is a sympy tree, a syntax tree as it was typed, or a syntax tree with sympy trees in it.
 """
@@ -18,7 +18,7 @@ Truth = TypeVar("Truth")
 
 
 class Syntax(Protocol):
-    """What the fold reads of a `language.syntax.Node`."""
+    """The attributes of a `language.syntax.Node` that the fold reads."""
 
     @property
     def kind(self) -> str: ...
@@ -40,7 +40,7 @@ _KINDS = {
 
 
 def _anatomy(tree: Tree) -> tuple[str, Sequence[Tree], Function | None]:
-    """A tree's kind and operands, and its function if it is a call of one."""
+    """Return a tree's kind, its operands, and the function that it calls, if any."""
     if not isinstance(tree, sp.Basic):
         if tree.kind == "call":
             return tree.text, tree.children, ALL_FUNCTIONS.get(tree.text)
@@ -55,7 +55,7 @@ def _anatomy(tree: Tree) -> tuple[str, Sequence[Tree], Function | None]:
 
 
 class Algebra(ABC, Generic[T]):
-    """Call it on a formula to get the formula's value. Equal sympy subtrees are worked out once."""
+    """An evaluator: call it on a formula to get the value. Equal sympy subtrees are evaluated once."""
 
     def __init__(self, known: Mapping[sp.Basic, T] | None = None) -> None:
         self.known: dict[sp.Basic, T] = dict(known or {})
@@ -68,7 +68,7 @@ class Algebra(ABC, Generic[T]):
         return self.known[tree]
 
     def fold(self, tree: Tree) -> T:
-        """One step of the walk. An algebra overrides it for the trees that it takes whole."""
+        """Evaluate one node from its operands. A subclass overrides this to handle some subtrees whole."""
         kind, parts, function = _anatomy(tree)
         if function:
             return self.call(function, self(parts[0]))
@@ -98,7 +98,7 @@ class Algebra(ABC, Generic[T]):
 
     @contextmanager
     def at(self, argument: T) -> Iterator[None]:
-        """Within this, a formula in ARGUMENT is evaluated at the argument."""
+        """Bind ARGUMENT to this value for the duration of the `with` block."""
         outer, self.known = self.known, {ARGUMENT: argument}
         try:
             yield
@@ -106,11 +106,11 @@ class Algebra(ABC, Generic[T]):
             self.known = outer
 
     def leaf(self, tree: Tree) -> T:
-        """A number, a name, or whatever else the fold does not take apart."""
+        """Evaluate a number, a name, or any other node that the fold does not take apart."""
         return self.unknown(tree.func.__name__)
 
     def unknown(self, name: str) -> T:
-        """What becomes of an operation that this algebra does not have."""
+        """Handle an operation that this algebra does not have. By default it is refused."""
         raise UnsupportedError(f"No numeric method is known for {name}.")
 
     @abstractmethod
@@ -121,7 +121,7 @@ class Algebra(ABC, Generic[T]):
 
     @abstractmethod
     def power(self, base: Tree, exponent: Tree) -> T:
-        """The operands come as trees, since a whole exponent allows what a real one does not."""
+        """Evaluate a power. The operands come as trees, since an integer exponent allows more bases."""
 
     def extreme(self, values: list[T], side: int) -> T:
         """The largest of the values if `side` is 1, and the smallest if it is -1."""
@@ -131,7 +131,7 @@ class Algebra(ABC, Generic[T]):
         return self.unknown(function.name)
 
     def cases(self, arms: list[Arm]) -> T:
-        """The arms come as trees, since one that is not taken may have no value."""
+        """Evaluate a piecewise formula. The arms come as trees, since an untaken arm may have no value."""
         return self.unknown("Piecewise")
 
 
@@ -179,11 +179,11 @@ class Logic(Algebra[T], Generic[T, Truth]):
 
     @abstractmethod
     def compare(self, operator: str, left: T, right: T) -> Truth:
-        """The operator is one of < <= = != >= >."""
+        """Compare two values. The operator is one of < <= = != >= >."""
 
     @abstractmethod
     def join(self, truths: Iterable[Truth], is_and: bool) -> Truth:
-        """The conjunction or the disjunction. The truths are worked out only as they are read."""
+        """Return the conjunction or the disjunction. The truths are evaluated lazily."""
 
     @abstractmethod
     def deny(self, truth: Truth) -> Truth: ...

@@ -23,15 +23,17 @@ from symbound.numerics.piecewise import choice
 Formula: TypeAlias = Callable[[sp.Expr], sp.Expr]
 
 ARGUMENT = sp.Symbol("#argument", real=True)  # a name that no user can type
-_SPECIAL_ULPS = 2**12  # scipy's erfc loses some hundreds of them far out in the tail
+_SPECIAL_ULPS = 2**12  # scipy's erfc loses some hundreds of ulps far out in the tail
 
 
 class Step(sp.Function):  # type: ignore[misc]
-    """The slope of a kink: 0 below zero and 1 above. At zero it stands for every value between."""
+    """The unit step, used for the slope at a kink: 0 below zero, 1 above, and any value between at zero."""
 
 
 @dataclass(frozen=True, eq=False)
 class Function:
+    """A named function of one real argument, with its domain and its poles."""
+
     name: str
     apply: Any  # builds the sympy formula from its argument
     domain: tuple[Any, Any] = (-oo, oo)
@@ -49,7 +51,7 @@ class Function:
 
     @property
     def is_total(self) -> bool:
-        """Whether it is defined on the whole line."""
+        """Whether the function is defined on the whole real line."""
         return self.domain == (-oo, oo) and self.divisor is None
 
 
@@ -64,13 +66,13 @@ class Defined(Function):
 
 @dataclass(frozen=True, eq=False)
 class Primitive(Function):
-    """A function class of sympy's. Each default is the one that claims nothing."""
+    """A sympy function with its known properties. The default of each property claims nothing."""
 
     in_arb: str = ""  # the method of an Arb ball, if its name is not `name`
     in_floats: Callable[[Any], Any] | None = None
     ulps: int = iv.LIBRARY_ULPS  # the error of `in_floats`; 0 if it is exact
     on_intervals: Callable[[Bounds], Bounds] | None = None  # where monotonicity does not give it
-    values: tuple[Any, Any] = (-oo, oo)  # an interval that holds them all
+    values: tuple[Any, Any] = (-oo, oo)  # an interval that holds all the function's values
     direction: int = 0  # 1 if it rises and -1 if it falls; strictly, unless it has steps
     is_even: bool = False  # then `direction` is that for positive arguments
     inverse: Formula | None = None
@@ -94,7 +96,7 @@ class Primitive(Function):
         return getattr(ball, self.in_arb or self.name)()
 
     def on_bounds(self, x: Bounds) -> Bounds:
-        """An enclosure on the part of each interval that lies in the domain."""
+        """Enclose the function's values on the part of each interval that lies in the domain."""
         if self.on_intervals:
             return self.on_intervals(x)
         assert self.in_floats and self.direction
@@ -189,7 +191,7 @@ _DERIVED = (
 # fmt: on
 
 FUNCTIONS: Mapping[str, Function] = MappingProxyType({each.name: each for each in _TYPED})
-"""Those that a declaration may use, by the name that is typed."""
+"""The functions that a declaration may use, by the name that is typed."""
 
 ALL_FUNCTIONS: Mapping[str, Function] = MappingProxyType({each.name: each for each in (*_TYPED, *_DERIVED)})
 VECTOR_FUNCTIONS = frozenset({"dot", "norm", "sum"})
@@ -204,10 +206,13 @@ _PRIMITIVES = {each.apply: each for each in ALL_FUNCTIONS.values() if isinstance
 
 
 def primitive_of(formula: sp.Basic) -> Primitive | None:
-    """The facts of a formula's outermost function. A function class of our own holds them as `facts`."""
+    """Return the `Primitive` for a formula's outermost function, or None.
+
+    A sympy function class that symbound defines may supply its own, as the attribute `facts`.
+    """
     return _PRIMITIVES.get(formula.func) or getattr(formula.func, "facts", None)
 
 
 def calls_in(formula: sp.Basic) -> list[tuple[Primitive, sp.Expr]]:
-    """Each use of a primitive function in the formula, with its argument."""
+    """List each use of a primitive function in the formula, with its argument."""
     return [(known, call.args[0]) for call in formula.atoms(sp.Function) if (known := primitive_of(call))]

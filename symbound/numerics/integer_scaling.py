@@ -1,4 +1,7 @@
-"""Represent exact values as integers, so that integer algorithms can work on them."""
+"""Represent exact values as integers, so that integer algorithms can work on them.
+
+One such algorithm is here: a quick proof that some rational vectors span the whole space.
+"""
 
 import math
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""sympy expressions and conditions evaluated on intervals."""
+"""Evaluate sympy expressions and conditions in interval arithmetic."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import reduce
@@ -43,7 +43,7 @@ def matrix_bounds(rows: Sequence[Sequence[sp.Expr]]) -> Bounds:
 
 
 class Evaluation(Logic[Bounds, Verdict]):
-    """Formulas and conditions on one batch of intervals."""
+    """Evaluates formulas and conditions on one batch of intervals."""
 
     def __init__(
         self, values: Mapping[sp.Expr, Bounds], constants: dict[sp.Expr, Bounds] | None = None
@@ -73,7 +73,7 @@ class Evaluation(Logic[Bounds, Verdict]):
         value = iv.power(self(base), self(exponent))
         if exponent.is_number:
             return value
-        negative = self(base).low < 0  # a whole exponent allows that
+        negative = self(base).low < 0  # a negative base is allowed where the exponent is an integer
         size = iv.power(iv.absolute(self(base)), self(exponent)).high
         return iv.where(negative, Bounds(-size, size), value)
 
@@ -116,5 +116,5 @@ class Evaluation(Logic[Bounds, Verdict]):
 
 
 def _small_first(values: list[Bounds]) -> list[Bounds]:
-    """So that constants are combined before a large array is touched."""
+    """Sort by array size, so that constants are combined before a large array is touched."""
     return sorted(values, key=lambda each: np.size(each.low))

@@ -6,7 +6,10 @@ from symbound import limits
 
 
 def real_roots(expression: sp.Expr, symbol: sp.Symbol, repeated: bool = False) -> list[sp.Expr] | None:
-    """The distinct real roots in order, if this is a polynomial with rational coefficients."""
+    """Return the real roots in order, or None unless this is a rational polynomial of allowed degree.
+
+    Each root is listed once, or with its multiplicity if `repeated`.
+    """
     if expression.free_symbols != {symbol} or not expression.is_polynomial(symbol):
         return None
     if any(power.exp > limits.DEGREE for power in expression.atoms(sp.Pow)):

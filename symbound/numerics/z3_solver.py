@@ -137,7 +137,7 @@ def _rational(numeral: z3.RatNumRef) -> sp.Rational:
 
 @using_z3()
 def contradictory(conditions: Iterable[sp.Basic]) -> bool:
-    """True only if it is proved that the conditions cannot all hold."""
+    """Whether it is proved that the conditions cannot all hold."""
     query = Query()
     query.solver.set("rlimit", limits.COMPARISON_WORK)
     query.add(*map(query.condition, conditions))

@@ -1,4 +1,4 @@
-"""What is known when a question is asked. Every goal has one, and no question has a kind of its own."""
+"""What is known when a question is asked. All goals of all questions use this one `Context` class."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
@@ -18,10 +18,10 @@ from symbound.numerics.facts import Facts
 
 @dataclass(frozen=True, eq=False)
 class Context:
-    """The class, the sample and the constants are in the `setting`.
+    """What is known about a question. The class, the sample and the constants are in the `setting`.
 
-    A question about a distribution has a `population`, and one about a cost has a `loss`. The rules add
-    the lines that state the problem to `givens` as they meet the parts of the class.
+    A question about a distribution has a `population`, and a question about a cost has a `loss`. As the rules
+    meet the parts of the class, they add the lines that state the problem to `givens`.
     """
 
     setting: Setting
@@ -38,7 +38,7 @@ class Context:
 
     @cached_property
     def loss(self) -> BoundLoss:
-        """In the setting's symbols."""
+        """The question's loss, written in the setting's symbols."""
         assert self.cost is not None
         return self.cost.using(self.setting.symbols)
 
@@ -57,7 +57,7 @@ class Context:
 
     @cached_property
     def domain(self) -> Domain:
-        """Where the points may lie."""
+        """The set in which the points may lie."""
         return domain_of(self.setting)
 
     @property
@@ -69,7 +69,7 @@ class Context:
         )
 
     def letter(self, *choices: str) -> sp.Symbol:
-        """A letter for the lines of the derivation: the first choice that is no name of the user's."""
+        """Return a symbol for the derivation's lines: the first choice that the user has not used."""
         return AuxiliarySymbol(self.free_name(*choices))
 
     def symbol(self, *choices: str, **assumptions: bool) -> sp.Symbol:
@@ -83,5 +83,5 @@ class Context:
         return replace(self, reserved=self.reserved.union(names))
 
     def twin(self) -> "Context":
-        """The same context with no names given out and no givens stated yet, for a side calculation."""
+        """Return a copy for a side calculation, with no names given out and no givens stated yet."""
         return replace(self, setting=self.setting.twin(), givens=[])

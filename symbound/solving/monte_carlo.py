@@ -20,11 +20,11 @@ from symbound.numerics.progress import progress_bar
 
 @dataclass(frozen=True)
 class Tally:
-    """What the draws came to. Each statistic is a number, or an array if several quantities were drawn."""
+    """Running statistics of the draws. Each is a number, or an array if several quantities were drawn."""
 
     total: Bounds  # rounded outward
     estimate: Any  # the plain mean of the lower ends
-    deviations: Any  # the sum of their squared distances from it
+    deviations: Any  # the sum of their squared distances from that mean
     done: int
     planned: int
 
@@ -33,22 +33,28 @@ class Tally:
         return self.total * iv.reciprocal(iv.exactly(float(self.done)))
 
     def best(self, is_tight: Any) -> Any:
-        """The value to report. Where the upper ends are only bounds, it is the mean of the lower ones."""
+        """The value to report: the midpoint of the mean if `is_tight`, and else its lower end.
+
+        Where the enclosures are not tight, their upper ends are only bounds.
+        """
         return np.where(is_tight, self.mean.low / 2 + self.mean.high / 2, self.mean.low)
 
     @property
     def standard_error(self) -> Any:
-        """NaN after a single draw."""
+        """The standard error of the estimate, or NaN after a single draw."""
         return np.sqrt(self.deviations / (self.done - 1) / self.done) if self.done > 1 else np.nan
 
     def margin(self, spread: float, delta: float) -> float:
-        """The mean is within this of its expectation, except with probability delta. See `planned_margin`."""
+        """Bound the mean's distance from its expectation, with probability 1 - delta.
+
+        See `planned_margin` for `spread`.
+        """
         # By Ville's inequality the bound, made linear in the number of draws, holds wherever time runs out.
         return planned_margin(spread, delta, self.planned) * (self.planned / self.done + 1) / 2
 
 
 def interruption(done: int, planned: int) -> Prose:
-    """The end of a sentence about the draws, if time ran out."""
+    """Return a clause that says that time ran out, or nothing if all planned draws were made."""
     return say(", before time ran out on the {} that were planned", planned) if done < planned else ()
 
 
@@ -70,9 +76,9 @@ def monte_carlo(
     title: str,
     least: int = 1,
 ) -> Tally:
-    """Call draw(count) for so many independent values, along the last axis, until `planned` are drawn.
+    """Tally `planned` draws. draw(count) must return `count` independent values along its last axis.
 
-    Once `least` are drawn, it stops when time is up. `title` is for the progress bar.
+    The run stops early if time is up and at least `least` are drawn. `title` is for the progress bar.
     """
     tally = Tally(iv.exactly(0.0), 0.0, 0.0, 0, planned)
 
@@ -93,7 +99,10 @@ def monte_carlo(
 
 
 def _added(tally: Tally, values: Bounds) -> Tally:
-    """Squared distances are pooled about each batch's own mean, which loses no digits to a large one."""
+    """Add a batch to the tally.
+
+    Squared deviations are taken about each batch's own mean and then pooled, so a large mean costs no digits.
+    """
     count, mean = values.low.shape[-1], values.low.mean(axis=-1)
     done, shift = tally.done + count, mean - tally.estimate
     deviations = tally.deviations + count * (values.low.var(axis=-1) + shift**2 * (tally.done / done))
@@ -102,14 +111,14 @@ def _added(tally: Tally, values: Bounds) -> Tally:
 
 
 def opening(effort: Effort, done: int, planned: int, things: str, count: sp.Symbol) -> Prose:
-    """The opening of a step that simulates, up to the middle of a sentence."""
+    """Return the first words of a simulation step. The caller finishes the sentence."""
     lead = "No exact rule is within reach. " if effort.method == "auto" else ""
     drawn = nt.Chain(count, "=", done)
     return say("{}Draw {} {} seed {}", lead, drawn, things, str(effort.seed)) + interruption(done, planned)
 
 
 def margin_equation(margin: sp.Expr, *counts: sp.Expr) -> Equation:
-    """ε = c sqrt(log(2/δ)/(2N)) ≤ margin, where the counts multiply to N."""
+    """Return the equation ε = c sqrt(log(2/δ)/(2N)) ≤ margin, where N is the product of the counts."""
     c, delta, epsilon = sp.symbols("c delta epsilon")
     bound = nt.Product(c, nt.Root(nt.Over(st.Log(nt.Over(2, delta)), nt.Product(2, *counts))))
     return Equation(epsilon, nt.Chain(bound, "≤", nt.Decimal(margin)))

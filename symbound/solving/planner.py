@@ -21,9 +21,9 @@ G = TypeVar("G", bound="Goal[Any]")
 
 
 class Goal(Generic[Answer]):
-    """Something to be found. A subclass holds what is particular to it, and the context holds the rest.
+    """Something to be found. A subclass holds what is particular to the goal, and the context the rest.
 
-    Its methods are all those that are defined for it in the package where it is defined itself.
+    A goal's methods are all those defined for it in the package that defines the goal.
     """
 
     context: Context
@@ -43,7 +43,7 @@ class Goal(Generic[Answer]):
 
     @property
     def guarantees(self) -> Sequence[Guarantee]:
-        """Those that will do, in the order in which they are tried."""
+        """The acceptable guarantees, in the order in which they are tried."""
         return self.effort.guarantees
 
     def budget(self, guarantee: Guarantee) -> int:
@@ -51,7 +51,7 @@ class Goal(Generic[Answer]):
         return limits.OPERATIONS
 
     def refusal(self, obstacles: Sequence[UnsupportedError]) -> SymboundError:
-        """What to say if no method succeeds. The obstacles are what the methods raised, in order."""
+        """Return the error to raise if no method succeeds. `obstacles` are the methods' errors, in order."""
         return obstacles[0] if obstacles else UnsupportedError("No method applies to this problem.")
 
 
@@ -65,6 +65,8 @@ class Plan(Generic[Answer]):
 
 @dataclass(frozen=True)
 class Method:
+    """One way to reach a goal: the guarantee that it gives, its rank, and a function that lists its plans."""
+
     goal: type[Goal[Any]]
     gives: Guarantee
     rank: int
@@ -72,9 +74,9 @@ class Method:
 
 
 def method(goal: type[G], gives: Guarantee, rank: int) -> Callable[[Callable[[G], Any]], Method]:
-    """Offer a function as a way to reach the goal. Of those with one guarantee, the lowest rank goes first.
+    """Register a function as a method for the goal. Among equal guarantees, the lowest rank goes first.
 
-    It returns the answer, or None if it does not apply. If it applies but cannot finish, it raises
+    The function returns the answer, or None if it does not apply. If it applies but cannot finish, it raises
     UnsupportedError. The next method is then tried if the goal `falls_back` and the error is not `is_final`.
     """
     return lambda find: Method(goal, gives, rank, lambda problem: [Plan(0, lambda: find(problem))])
@@ -83,7 +85,7 @@ def method(goal: type[G], gives: Guarantee, rank: int) -> Callable[[Callable[[G]
 def costed_method(
     goal: type[G], gives: Guarantee, rank: int
 ) -> Callable[[Callable[[G], Iterable[Plan[Any]]]], Method]:
-    """Offer a function that yields plans. Among the methods of one rank, the cheapest plan goes first."""
+    """Register a function that yields plans. Among the methods of one rank, the cheapest plan goes first."""
     return lambda plans: Method(goal, gives, rank, plans)
 
 
@@ -93,9 +95,9 @@ def methods_for(goal: type[Goal[Any]]) -> tuple[Method, ...]:
 
 
 def attempt(goal: Goal[Answer], obstacles: list[UnsupportedError] | None = None) -> Answer | None:
-    """The answer of the first method that succeeds, or None if none applies.
+    """Return the answer of the first method that succeeds, or None if none applies.
 
-    A method that raises ends the search, unless there is a list of `obstacles` for its error to join.
+    An UnsupportedError ends the search, unless `obstacles` is given to collect it and it is not `is_final`.
     """
     methods = methods_for(type(goal))
     for guarantee in goal.guarantees:
@@ -113,7 +115,7 @@ def attempt(goal: Goal[Answer], obstacles: list[UnsupportedError] | None = None)
 
 
 def solve(goal: Goal[Answer]) -> Answer:
-    """The answer of the first method that succeeds, or else the goal's refusal."""
+    """Return the answer of the first method that succeeds, or else raise the goal's refusal."""
     obstacles: list[UnsupportedError] = []
     if (answer := attempt(goal, obstacles if goal.falls_back else None)) is None:
         raise goal.refusal(obstacles)

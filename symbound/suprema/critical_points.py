@@ -1,4 +1,4 @@
-"""A few parameter values among which the maximum must lie: by kinks, monotonicity and critical points."""
+"""Find a few parameter values that include a maximiser, from kinks, monotonicity and critical points."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -43,10 +43,12 @@ _MOST_PLACES = 128  # on one line, and a few more for each point: kinks inside k
 
 
 def _ties(kink: sp.Expr) -> list[sp.Expr]:
+    """Return the formulas that are 0 where an abs, max or min switches branch."""
     return [kink.args[0]] if isinstance(kink, sp.Abs) else [a - b for a, b in combinations(kink.args, 2)]
 
 
 def kink_vertices(formula: sp.Expr, box: Sequence[Interval], setting: Setting) -> list[Point] | None:
+    """List the vertices that a piecewise linear formula's kinks cut out of the box, or return None."""
     symbols = [span.symbols[0] for span in box]
     kinks = [kink for kink in formula.atoms(*_KINKED) if kink.has(*symbols)]
     stand_ins = {kink: sp.Dummy() for kink in kinks}
@@ -80,7 +82,7 @@ def kink_vertices(formula: sp.Expr, box: Sequence[Interval], setting: Setting) -
 def critical_points(
     formula: sp.Expr, box: Sequence[Interval], vectors: Sequence[Sequence[int]], setting: Setting
 ) -> list[Point] | None:
-    """Points that hold a maximiser for each of these sign vectors, if all can be had exactly."""
+    """Return points that include a maximiser for each sign vector, or None unless all are found exactly."""
     if formula.has(sp.Piecewise, sp.floor) or depth(formula, sp.exp, sp.tanh, sp.atan, sp.tan) > _DEEPEST:
         return None
     values, found = setting.values(formula), {}
@@ -113,7 +115,7 @@ def critical_points(
 def _directions(
     formula: sp.Expr, box: Sequence[Interval], vectors: Sequence[Sequence[int]], setting: Setting
 ) -> list[list[int]]:
-    """For each sign vector and parameter: 1 or -1 if the sum surely rises or falls throughout, else 0."""
+    """Return, for each sign vector and parameter, 1 if the sum surely rises, -1 if it falls, and else 0."""
     if formula.free_symbols & set(setting.symbols.values()) or not all(
         span.low.is_number and span.high.is_number and span.low != span.high for span in box
     ):
@@ -133,7 +135,10 @@ def _directions(
 
 
 def _slope(total: sp.Expr, t: sp.Symbol) -> sp.Expr:
-    """A function with the derivative's zeros. Clearing several denominators would cost too much."""
+    """Return a function with the same zeros as the derivative.
+
+    Only a single denominator is cleared, since clearing several would cost too much.
+    """
     divisors = {power.base for power in total.atoms(sp.Pow) if power.has(t) and power.exp.is_negative}
     if len(divisors) == 1 and total.is_rational_function(t):
         return sp.expand(sp.numer(sp.together(total.diff(t))))
@@ -141,6 +146,7 @@ def _slope(total: sp.Expr, t: sp.Symbol) -> sp.Expr:
 
 
 def _on_line(total: sp.Expr, span: Interval, facts: Facts) -> Iterator[sp.Expr]:
+    """Yield the ends, kinks and critical points of a function on an interval."""
     (t,) = span.symbols
     powers = (power for power in total.atoms(sp.Pow) if power.has(t) and not power.exp.is_Integer)
     if not all(facts.positive(power.base) for power in powers):

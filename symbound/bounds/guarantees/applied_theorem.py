@@ -1,4 +1,4 @@
-"""A theorem applied to a case: its share of δ, the names that the derivation uses, and their values."""
+"""A theorem applied to a case: the problem's statement, the share of δ, and the derivation's names."""
 
 from collections.abc import Iterator
 from copy import copy

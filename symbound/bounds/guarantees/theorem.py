@@ -49,7 +49,7 @@ class Theorem:
 
     @property
     def is_penalty(self) -> bool:
-        """Whether it bounds any predictor's expected cost by its empirical cost and a gap."""
+        """Whether the theorem bounds any predictor's expected cost by its empirical cost and a gap."""
         return self.about not in ("minimiser", "perfect")
 
     def accepts(self, argument: str) -> bool:

@@ -1,4 +1,4 @@
-"""Formulas at exact values, which may be infinite or enclosed. Every comparison is proved or left open."""
+"""Evaluate formulas at exact, infinite or enclosed values. Every comparison is proved or left open."""
 
 import math
 from collections.abc import Mapping
@@ -38,7 +38,7 @@ class Unanswered(Undecided):
 
 
 class Calculator(ExactAlgebra[sp.Expr]):
-    """A value that is only enclosed is a symbol, so that it cancels against itself."""
+    """Evaluates formulas exactly. A value that is only enclosed is a symbol, so that it cancels itself."""
 
     def __init__(self, values: Mapping[str, sp.Expr], enclosures: Enclosures | None = None) -> None:
         super().__init__()
@@ -163,7 +163,7 @@ EXACT = Calculator({})  # for values that hold no name
 
 
 def _may_explode(argument: sp.Expr) -> bool:
-    """sympy works out exp(k log 2) for any k."""
+    """Whether exp of this argument may be a huge exact number: sympy works out exp(k log 2) for any k."""
     return argument.has(sp.log) and any(abs(k) > limits.NUMBER_DIGITS for k in argument.atoms(sp.Rational))
 
 

@@ -43,7 +43,7 @@ class Cases:
         self.size, self.plainest = size, plainest
 
     def draw(self, draw: st.DrawFn) -> Case:
-        """Draw a case. Raises Unmet if the draws so far leave no value for the next."""
+        """Draw a case. Raise PremisesUnmet if the draws so far leave no value for the next."""
         constant = partial(self._constant, draw, {})
         # Shrinking cannot take a coordinate out of every point, so plain cases have few.
         dimensions = self.unknowns.dimensions(self.size)[: 2 if self.plainest else None]

@@ -18,7 +18,10 @@ A_SET = "Expected a set: R, an interval such as [-1, 1], a list such as {0, 1} o
 
 
 class _PremiseParser(Parser):
-    """Also reads `f in F`, `subset(F, G)` and `symmetric(F)`. The class becomes a node of kind "members"."""
+    """A parser that also reads `f in F`, `subset(F, G)` and `symmetric(F)`.
+
+    The class becomes a node of kind "members".
+    """
 
     def comparison(self) -> Node:
         node = super().comparison()

@@ -44,7 +44,7 @@ class SingleFunction(_Leaf):
 
 
 class Mapped(Pointwise):
-    """Any formula in the members of its parts. `node` is the expression as it was typed."""
+    """A class made by applying any formula to its parts' members. `node` is the expression as typed."""
 
     def __init__(self, node: Node, formula: Node, parts: Sequence[FunctionClass]) -> None:
         super().__init__(*parts)
@@ -52,7 +52,7 @@ class Mapped(Pointwise):
 
     @property
     def is_linear(self) -> bool:
-        """Whether this is a sum of classes, or one class times things that are fixed."""
+        """Whether this is a sum of classes, or one class times fixed functions and constants."""
         if self.node.kind != "multiply":
             return self.node.kind in ("add", "negate")
         moving = [hole(k) for k, part in enumerate(self._parts) if not isinstance(part, SingleFunction)]

@@ -1,6 +1,6 @@
 """Build formulas as syntax trees. sympy computes as it builds, so it must never see a student's 9^9^9.
 
-Such a tree has no place in any text, so equal formulas are equal trees. Besides the kinds that are typed:
+Such a tree records no position in a text, so equal formulas are equal trees. It has these further kinds:
 
 kind        value                                text         children
 number      an fmpq                              .            none
@@ -30,7 +30,7 @@ def build(kind: str, children: Iterable[Node] = (), text: str = "", value: Any =
 
 
 def apply(operation: str, *operands: Node | int | fmpq) -> Node:
-    """An operator or a function on the operands. A comparison takes one, which it compares with 0."""
+    """Build a tree for an operator or a function. A comparison takes one operand, and compares it with 0."""
     children = [each if isinstance(each, Node) else number(each) for each in operands]
     if operation in ALLOWED_SIGNS:
         return build("compare", [*children, number(0)], operation)

@@ -1,4 +1,4 @@
-"""Terms from a parsed formula, or from a value or a condition in sympy."""
+"""Convert parsed formulas, and sympy values and conditions, to the unevaluated terms that grading uses."""
 
 from decimal import Decimal
 
@@ -38,6 +38,7 @@ def _literal(text: str) -> Node:
 
 
 def of_node(node: Node, indexed: frozenset[str] = frozenset()) -> Node:
+    """Convert a syntax tree to a term. `indexed` names the families of entries, such as x in x_i."""
     parts = [of_node(child, indexed) for child in node.children]
     match node.kind:
         case "number":
@@ -62,7 +63,7 @@ def of_node(node: Node, indexed: frozenset[str] = frozenset()) -> Node:
 
 
 def of_text(text: object) -> Node:
-    """Of a problem's own number or formula."""
+    """Convert a number or a formula that the problem itself gives to a term."""
     return of_node(parse_formula(str(text)))
 
 
@@ -83,7 +84,7 @@ def _call(function: str, parts: list[Node]) -> Node:
 
 
 def of_sympy(value: sp.Basic, floats_are_rounded: bool = False) -> Node:
-    """Of a value, or of a condition as a derivation states it."""
+    """Convert a sympy value, or a condition as a derivation states it, to a term."""
 
     def of(part: sp.Basic) -> Node:
         return of_sympy(part, floats_are_rounded)

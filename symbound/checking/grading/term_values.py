@@ -27,11 +27,11 @@ _Outcome = TypeVar("_Outcome")
 
 
 class Unsure(Exception):
-    """The precision does not settle it."""
+    """The working precision is too low to decide."""
 
 
 class Oversized(Unsure):
-    """No precision would."""
+    """A number or a sum is too large, so more precision would not help."""
 
 
 class OutOfTime(Exception):
@@ -59,7 +59,7 @@ class Point:
 def at_enough_precision(
     question: Callable[["Arithmetic"], _Outcome], point: Point, deadline: Deadline
 ) -> _Outcome:
-    """Ask with more and more digits, until they are enough or too many."""
+    """Run `question` at rising precision, until it is no longer unsure or the limit is reached."""
     bits = _FIRST_BITS
     while True:
         arithmetic = Arithmetic(point, bits, deadline)
@@ -73,9 +73,10 @@ def at_enough_precision(
 
 
 class Arithmetic(ExactAlgebra[Value]):
-    """Two balls count as equal only at four times as many digits as any number on the way to them has.
+    """Evaluates terms at a point, at a given precision.
 
-    So sqrt(2) + 10^-900 differs from sqrt(2), and sqrt(2) + exp(-10^9) is left unsure.
+    Two balls count as equal only if the precision is four times the digits of every intermediate number. So
+    sqrt(2) + 10^-900 differs from sqrt(2), and sqrt(2) + exp(-10^9) is left unsure.
     """
 
     def __init__(self, point: Point, bits: int, deadline: Deadline) -> None:
@@ -111,6 +112,7 @@ class Arithmetic(ExactAlgebra[Value]):
         return int(left > right) - int(left < right)
 
     def _noted(self, value: Value) -> Value:
+        """Record the precision that this value calls for, and return the value."""
         if isinstance(value, fmpq):
             size = value.height_bits()
         elif isinstance(value, float):

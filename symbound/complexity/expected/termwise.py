@@ -61,7 +61,7 @@ def by_unbounded_direction(problem: ExpectedRademacher) -> Solution | None:
 
 @method(ExpectedRademacher, Guarantee.SAMPLED, rank=10)
 def instead_of_sampling(problem: ExpectedRademacher) -> Solution | None:
-    """No simulation shows that R_n is infinite, so that proof is tried even if a simulation is asked for."""
+    """Try to prove R_n infinite even if a simulation is asked for, since no simulation can show that."""
     return _infinite(problem) if problem.effort.method == "monte-carlo" else None
 
 

@@ -133,7 +133,7 @@ class BiasVariance(Training[RuleFindings]):
         return known
 
     def is_tame(self, formula: sp.Expr) -> bool:
-        """True only if all moments of the formula are finite, whatever the parameters are."""
+        """Whether all moments of the formula are proved finite, whatever the parameters are."""
         return has_all_moments(formula, self.joint, self.spans)
 
     def tail_warnings(self, quantity: str) -> list[Prose]:

@@ -1,4 +1,4 @@
-"""The derivation of one quantity, such as the variance, and the notation that all such derivations share."""
+"""The derivation of one quantity, such as the variance: its notation, and how it becomes a Result."""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence

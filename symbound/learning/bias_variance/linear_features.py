@@ -21,7 +21,7 @@ class Linear:
         return self.offset + sp.Add(*map(sp.Mul, values, self.features))
 
     def is_independent(self, inputs: Sequence[sp.Symbol], facts: Facts) -> bool:
-        """True only if the features are analytic, and no combination of them is 0 on an open set."""
+        """Whether the features are proved analytic, with no combination that is 0 on an open set."""
         if not all(is_analytic(feature, inputs) for feature in self.features):
             return False
         points = (
@@ -38,7 +38,7 @@ class Linear:
 
 
 def is_analytic(formula: sp.Expr, variables: Sequence[sp.Symbol]) -> bool:
-    """True only if the formula is analytic at all real values of the variables."""
+    """Whether the formula is proved analytic at all real values of the variables."""
     if formula.is_Atom or not formula.has(*variables):
         return True
     if formula.is_Pow:

@@ -1,4 +1,4 @@
-"""When the design has full rank, and which moments of the fitted predictor are surely finite."""
+"""Decide whether the design has full rank, and which moments of the fitted predictor are surely finite."""
 
 import sympy as sp
 

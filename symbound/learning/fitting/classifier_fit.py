@@ -1,4 +1,7 @@
-"""Fit a classifier by finding the cheapest labeling that the class can give the sample."""
+"""Fit a classifier by finding the cheapest labeling that the class can give the sample.
+
+A linear classifier with a given labeling is found by linear programming, without listing the others.
+"""
 
 import math
 from collections.abc import Sequence

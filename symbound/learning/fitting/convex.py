@@ -1,6 +1,7 @@
 """Fit a linear class under a convex cost.
 
 The minimum is exact where it can be solved for at the cost's kinks, and is otherwise enclosed by duality.
+Separable data, on which the infimum of the logistic cost is not attained, is detected too.
 """
 
 from collections.abc import Sequence

@@ -1,4 +1,7 @@
-"""Convert a declared class to the form that fitting needs: a classifier, listed predictions, or cases."""
+"""Convert a declared class to the form that fitting needs: a classifier, listed predictions, or cases.
+
+This module also lists the members of a union of classifiers, with the indices that select each.
+"""
 
 import re
 from collections import defaultdict

@@ -1,4 +1,4 @@
-"""The mean cost of a fitted hypothesis on the points of a task."""
+"""The mean cost on the points of a task: of a fitted hypothesis, or as a quadratic in linear weights."""
 
 from collections import Counter
 from collections.abc import Sequence

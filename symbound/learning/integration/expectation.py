@@ -2,7 +2,7 @@
 
     mean = expectation(formula, joint)   # in joint.inputs, joint.label, other variables and constants
     mean.value                           # a sympy expression if mean.is_exact, and else a notation.Within
-    write_steps(proof, mean)             # in working.py: takes a Proof from E[formula] to the value
+    write_steps(proof, mean)             # in expectation_steps.py: the steps from E[formula] to the value
 
 A comparison of constants that `joint.facts` leaves open makes the value a Piecewise. A symbol that the joint
 does not draw is a constant. The formula must be defined on the support.

@@ -26,7 +26,10 @@ _Function = Callable[[acb, bool], acb]
 
 
 def enclosed_mean(formula: sp.Expr, variable: sp.Symbol, law: Law) -> arb:
-    """The variable is written in one, t, whose law is the standard one of its family."""
+    """Enclose the mean of a formula in one uniform, normal or exponential variable.
+
+    The integral is over a variable t that has the standard law of the same family.
+    """
     t = sp.Dummy(real=True)
     with ctx.workprec(_BITS):
         if isinstance(law, Uniform):
@@ -56,9 +59,9 @@ def enclosed_mean(formula: sp.Expr, variable: sp.Symbol, law: Law) -> arb:
 
 
 class _Integrand(Algebra[_Function]):
-    """Formulas as functions of a complex ball, for Arb to integrate.
+    """Turns formulas into functions of a complex ball, for Arb to integrate.
 
-    With `analytic`, Arb needs no finite value wherever the formula may fail to be holomorphic.
+    If Arb passes `analytic`, the value must be non-finite wherever the formula may fail to be holomorphic.
     """
 
     def __init__(self, variable: sp.Symbol) -> None:
@@ -119,7 +122,7 @@ def _atan(value: acb) -> acb:
 
 
 def _tails(formula: sp.Expr, t: sp.Symbol, density: sp.Expr, is_normal: bool) -> tuple[int, arb]:
-    """How far to integrate, and a ball that holds the rest. Past there the integrand falls exponentially."""
+    """Return where to cut off the integral, and a ball that holds the tails, which decay exponentially."""
     for reach in _REACHES:
         rest = arb(0)
         right, left = Span(sp.Integer(reach), sp.oo), Span(-sp.oo, sp.Integer(-reach))

@@ -1,4 +1,4 @@
-"""How fast a formula can grow, which bounds the tails of its mean."""
+"""Bound how fast a formula can grow, in order to bound the tails of its mean."""
 
 from collections.abc import Mapping
 from functools import partial, reduce
@@ -22,9 +22,9 @@ def _keeps_size(function: Primitive | None) -> bool:
 
 
 def has_all_moments(formula: sp.Expr, joint: Joint, spans: Mapping[sp.Expr, Span]) -> bool:
-    """True only if it has all moments: it is bounded, or grows like a polynomial in such variables.
+    """Whether all moments of the formula are proved finite. `spans` must hold everything that varies.
 
-    `spans` holds all that varies.
+    They are finite if the formula is bounded, or grows like a polynomial in variables that have all moments.
     """
     if not formula.has(*spans) or ((function := primitive_of(formula)) and function.is_bounded):
         return True
@@ -55,7 +55,10 @@ class Growth(NamedTuple):
 
 
 class Growths(Algebra[Growth]):
-    """For t in the span, at Arb's working precision. The scale is not finite where no bound is known."""
+    """Bounds the growth of formulas for t in the span, at Arb's working precision.
+
+    The scale is not finite where no bound is known.
+    """
 
     def __init__(self, t: sp.Symbol, span: Span) -> None:
         super().__init__({t: Growth(arb(1), sp.S.One)})

@@ -125,7 +125,7 @@ def _downstream(joint: BayesianNetwork) -> BayesianNetwork | None:
 def _by_density(
     branch: Branch, joint: BayesianNetwork, discrete: set[sp.Symbol], facts: Facts
 ) -> tuple[BayesianNetwork, sp.Expr, sp.Expr]:
-    """Condition one branch on the inputs by a change of variables, and return it as a part of Mixed.
+    """Condition one branch on the inputs by a change of variables, to get a part of a WeightedConditional.
 
     Each input replaces one random variable, whose density becomes a factor of the weight.
     """
@@ -164,7 +164,7 @@ def _is_normal(branch: Branch, joint: BayesianNetwork) -> bool:
 def listed_labels(
     conditional: WeightedConditional | FiniteConditional, labels: list[Outcome] | None, coding: Coding
 ) -> Conditional:
-    """Convert the law to Shares of the coded labels, if they are finitely many numbers or formulas in x."""
+    """Make a FiniteConditional of the coded labels, if they are finitely many numbers or formulas in x."""
     weights = (
         _label_weights(conditional, labels)
         if isinstance(conditional, WeightedConditional)

@@ -13,7 +13,7 @@ _Point = tuple[sp.Expr, ...]
 
 
 def holds_surely(condition: sp.Basic, joint: Joint) -> bool:
-    """True only if a condition on the inputs and the label holds with probability 1."""
+    """Whether a condition on the inputs and the label is proved to hold with probability 1."""
     variables = [symbol for symbol in (*joint.inputs, joint.label) if symbol in condition.free_symbols]
     if (outcomes := joint.outcomes(variables)) is not None:
         return all(joint.facts.holds(substitute(condition, dict(zip(variables, row)))) for row in outcomes)

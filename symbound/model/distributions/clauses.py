@@ -1,4 +1,4 @@
-"""A distribution given as text: its variables, its constants, and the order in which they are drawn."""
+"""Read a distribution given as text: its laws, variables and constants, and the order of drawing."""
 
 import difflib
 from collections.abc import Iterator, Mapping

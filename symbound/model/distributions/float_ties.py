@@ -27,7 +27,7 @@ def _has_steps(formula: sp.Basic) -> bool:
 class OnDraws(Approximation):
     """A value that is within its own rounding error of a jump is taken to lie on it.
 
-    `clearance` is `Network.clearance`.
+    `clearance` is `BayesianNetwork.clearance`.
     """
 
     def __init__(

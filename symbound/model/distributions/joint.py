@@ -56,7 +56,7 @@ class Joint(ABC):
         return None
 
     def is_atomless(self, formula: sp.Expr) -> bool:
-        """True only if the formula takes each single value with probability 0."""
+        """Whether the formula is proved to take each single value with probability 0."""
         return False
 
     def on_draws(self, drawn: Mapping[sp.Expr, Any]) -> OnDraws:
@@ -229,7 +229,7 @@ class BayesianNetwork(Joint):
         return keeps_apart and len(moving) == 1 and self._is_nowhere_flat(moving[0], symbol)
 
     def is_never_zero(self, formula: sp.Expr) -> bool:
-        """True only if the formula is 0 with probability 0."""
+        """Whether the formula is proved to be nonzero with probability 1."""
         if self.facts.nonzero(formula):
             return True
         if not (variables := self.variables_in([formula])):

@@ -27,7 +27,10 @@ Rows: TypeAlias = dict[tuple[sp.Expr, ...], dict[Outcome, sp.Expr]]
 
 
 class Population:
-    """`joint` is the law of the inputs and the label. Where the labels are words, it holds their numbers."""
+    """A distribution in the symbols of one question.
+
+    `joint` is the law of the inputs and the label. Labels that are words are numbered 0, 1, ... in it.
+    """
 
     def __init__(self, distribution: Distribution, setting: Setting) -> None:
         self.distribution, self.setting, self._words = distribution, setting, dict[sp.Expr, Outcome]()
@@ -43,11 +46,11 @@ class Population:
 
     @property
     def facts(self) -> Facts:
-        """What the setting knows and has assumed, and what the laws' parameters must satisfy."""
+        """The setting's facts and assumptions, with the conditions on the laws' parameters."""
         return self.joint.facts
 
     def numeric_label(self, *need: Words) -> sp.Symbol:
-        """The label. If there is none that is a number, refuse with a sentence that begins with `need`."""
+        """Return the label's symbol. If labels are missing or are words, refuse, beginning with `need`."""
         if self.joint.label is None or self._words:
             lack = "words for labels. Use numbers." if self._words else "no y. Add one."
             raise InputError(need, ", but the distribution has ", lack)
@@ -55,7 +58,7 @@ class Population:
 
     @cached_property
     def rows(self) -> Rows | None:
-        """The outcomes, if they can be listed."""
+        """The joint probabilities of points and labels, or None if the outcomes cannot be listed."""
         outcomes = self.joint.outcomes([*self.joint.inputs, self.joint.label])
         rows: Rows = {}
         for (*point, label), mass in (outcomes or {}).items():
@@ -72,12 +75,12 @@ class Population:
 
     @cached_property
     def kinds(self) -> list[Outcome] | None:
-        """The labels to be coded. Where just one can occur, the declaration may name the other."""
+        """The labels to be coded. If only one can occur, all labels that the declaration names are used."""
         is_alone = self.labels is not None and len(self.labels) == 1
         return in_order(self.distribution._labels() or self.labels or ()) if is_alone else self.labels
 
     def label(self, coding: Coding) -> sp.Expr:
-        """The label as it is read, for labels that are numbers."""
+        """Return the recoded label as a formula in the label, which must be numeric."""
         pairs = [(old, new) for old, new in coding.items() if not isinstance(old, str)]
         if len(pairs) < 2:
             return pairs[0][1] if pairs else self.joint.label
@@ -85,7 +88,7 @@ class Population:
         return low + (high - low) * (self.joint.label - a) / (b - a)
 
     def in_variables(self, formula: sp.Basic) -> sp.Basic:
-        """Rewrite a formula in the i-th point and its label in the distribution's variables."""
+        """Replace the i-th point and its label in a formula by the distribution's variables."""
         joint, setting = self.joint, self.setting
         names = dict(zip(setting.coordinates(len(joint.inputs)), joint.inputs))
         if not isinstance(setting.dimension, int):
@@ -111,7 +114,7 @@ class Population:
         )
 
     def discharge(self, setting: Setting) -> bool:
-        """Drop what a setting assumed of the points, if that holds with probability 1."""
+        """Drop a setting's assumptions about the points if all hold almost surely. Return whether they do."""
         assumed = setting.knowledge.assumed
         about_points = [condition for condition in assumed if condition.has(sp.Indexed)]
         if not all(holds_surely(self.in_variables(condition), self.joint) for condition in about_points):

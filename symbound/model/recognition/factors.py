@@ -1,4 +1,7 @@
-"""Split the parameter set into a product of sets, one for each group of linked parameters."""
+"""Split the parameter set into a product of sets, one for each group of linked parameters.
+
+The kinds of set are found in the modules of `model/sets`, and nothing else lists them.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace

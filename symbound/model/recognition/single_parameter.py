@@ -1,4 +1,4 @@
-"""Constraints on a single parameter."""
+"""Solve constraints on a single parameter, as intervals or unions of them."""
 
 from collections.abc import Iterable, Sequence
 
@@ -36,7 +36,7 @@ def interval_of(symbol: sp.Symbol, cuts: Sequence[HalfSpace], knowledge: Knowled
 
 
 def span_within(symbol: sp.Symbol, constraints: Iterable[sp.Basic], facts: Facts) -> Interval:
-    """An interval that holds every value that meets the constraints, from the linear ones among them."""
+    """Return an interval that holds all values that meet the constraints. Only linear ones are used."""
     cuts = [
         cut
         for constraint in constraints
@@ -67,7 +67,7 @@ def _tightest(ends: list[tuple[sp.Expr, bool]], side: int, facts: Facts) -> tupl
 
 
 def polynomial_solutions(symbol: sp.Symbol, relation: Relation, facts: Facts) -> sp.Basic | None:
-    """A polynomial relation with rational coefficients, as a union of linear ones."""
+    """Rewrite a polynomial relation with rational coefficients as a union of intervals and points."""
     if real_roots(relation.excess, symbol) is None:
         return None
     strict = relation.operator in ("<", "!=")
@@ -85,7 +85,7 @@ def polynomial_solutions(symbol: sp.Symbol, relation: Relation, facts: Facts) ->
 
 
 def round_solutions(symbol: sp.Symbol, relation: Relation, knowledge: Knowledge) -> sp.Basic | None:
-    """A bound on a power of the distance from a point, such as (w - c)^2 <= B, as linear relations."""
+    """Rewrite a bound on a power of a distance, such as (w - c)^2 <= B, as linear relations."""
     shapes = (kind.of_relation(relation, (symbol,), knowledge) for kind in (Ball, Ellipsoid))
     if (shape := next(filter(None, shapes), None)) is None:
         return None

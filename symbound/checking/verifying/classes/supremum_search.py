@@ -17,7 +17,7 @@ _GENERATIONS = 300
 
 
 class TooLong(Unknown):
-    """There are too many cases for a search of each."""
+    """There are too many cases to search them all."""
 
 
 def supremum(scope: Scope, region: Region, objective: Objective, is_linear: bool, work: int) -> Array:
