@@ -3,17 +3,20 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import sympy as sp
 
 from symbound.derivation.name_clashes import AuxiliarySymbol, free_name
 from symbound.derivation.steps import Given
-from symbound.model.distributions.population import Population
 from symbound.model.domain import Domain, domain_of
 from symbound.model.losses import BoundLoss
 from symbound.model.setting import Setting
 from symbound.numerics.effort import Effort
 from symbound.numerics.facts import Facts
+
+if TYPE_CHECKING:  # a question about one sample should not wait for the distributions to load
+    from symbound.model.distributions.population import Population
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,13 +29,13 @@ class Context:
 
     setting: Setting
     effort: Effort
-    distribution: Population | None = None
+    distribution: "Population | None" = None
     cost: BoundLoss | None = None
     givens: list[Given] = field(default_factory=list)
     reserved: frozenset[str] = frozenset()  # the user's names that the setting does not know
 
     @property
-    def population(self) -> Population:
+    def population(self) -> "Population":
         assert self.distribution is not None
         return self.distribution
 
