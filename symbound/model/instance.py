@@ -49,9 +49,9 @@ def instantiate(declaration: Declaration, setting: Setting, dimension: int) -> I
         if name in declaration.vectors:
             size = _size(declaration.vectors[name], setting, dimension)
             names = [coordinate_name(name, k) for k in range(1, size + 1)]
+            vectors[name] = setting.vector(name, names)
         else:
-            names = [name]
-        vectors[name] = tuple(setting.parameter(each, NOTATION) for each in names)
+            names, vectors[name] = [name], (setting.parameter(name, NOTATION),)
         scope |= {**dict(zip(names, vectors[name])), name: vectors[name]}
     for node in (declaration.formula, *declaration.clauses):
         check_coordinates(node, scope)

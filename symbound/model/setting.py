@@ -160,6 +160,11 @@ class Setting:
         self.declared_names[symbol] = symbol.name if name in self.declared_names.values() else name
         return symbol
 
+    def vector(self, name: str, coordinates: Iterable[str]) -> tuple[sp.Symbol, ...]:
+        """Make symbols for a vector's coordinates. They take primes if a scalar has the vector's name."""
+        primes = self.fresh([free_name([name], self._taken)]).name.count("'")
+        return tuple(self.parameter(each, [each + "'" * k for k in range(primes)]) for each in coordinates)
+
     def fresh(self, names: Iterable[str]) -> sp.Symbol:
         """Make a symbol with the first of these names that is free."""
         name = next(name for name in names if name not in self._taken)

@@ -94,3 +94,15 @@ def test_an_input_called_y_is_never_taken_for_the_label(cost):
             hypotheses.loss_class(cost)
         with pytest.raises(sb.SymboundError, match="Rename the input"):
             sb.generalization_bound(hypotheses, n=10, cost=cost)
+
+
+@pytest.mark.parametrize(
+    ("formula", "where", "points"),
+    [("w*x", "w in [-1, 1]", [1, -2]), ("dot(w, x) + w1", "w in [-1, 1]^2", [(1, 2), (-2, 1)])],
+)
+def test_verify_keeps_the_parameters_of_composed_parts_apart(formula, where, points):
+    part, shift = sb.HypothesisClass(formula, where), sb.HypothesisClass("w", "w in [0, 2]")
+    found = sb.supremum((shift + part + part).compose("relu"), points, [1, -1])
+    assert sb.verify(found).verdict == "confirmed"
+    wrong = sb.Result.from_json(found.to_json().replace("w in [0, 2]", "w in [0, 1]"))
+    assert sb.verify(wrong).verdict == "failed"

@@ -1,7 +1,7 @@
 """Classes that are made of other classes."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import product
 
@@ -22,7 +22,7 @@ def formulas_of(scope: Scope, family: Family) -> list[Formula]:
 
 
 def _formulas_in(family: Family) -> list[Formula] | None:
-    """Return formulas whose union is the class, or None if there are none or parts share a parameter name."""
+    """Return formulas whose union is the class, or None if there are none."""
     if isinstance(family, Formula):
         return [family]
     if isinstance(family, Combined) and family.operation != "hull":
@@ -37,12 +37,31 @@ def _formulas_in(family: Family) -> list[Formula] | None:
     if outer is None:
         return [formula for each in lists for formula in each]
     found = []
-    for choice in product(*lists):
+    for choice in map(_with_names_apart, product(*lists)):
         sizes = {name: size for each in choice for name, size in each.sizes.items()}
-        if len(sizes) < sum(len(each.sizes) for each in choice) or len({each.inputs for each in choice}) > 1:
+        if len({each.inputs for each in choice}) > 1:
             return None
         formula = outer.xreplace({sp.Symbol(name): each.formula for name, each in zip(parts, choice)})
         found.append(Formula(formula, sum((each.conditions for each in choice), ()), sizes, choice[0].inputs))
+    return found
+
+
+def _with_names_apart(formulas: Iterable[Formula]) -> list[Formula]:
+    """Rename each parameter that an earlier formula has too, since each part picks its own member."""
+    found: list[Formula] = []
+    for each in formulas:
+        taken = {name for earlier in found for name in earlier.sizes}
+        # A name that is longer than all the others is new.
+        new = {
+            name: name + "q" * len(max([*taken, *each.sizes], key=len))
+            for name in each.sizes
+            if name in taken
+        }
+        ends = {name: ["", *map(str, range(1, each.sizes[name] + 1))] for name in new}
+        symbols = {sp.Symbol(name + end): sp.Symbol(new[name] + end) for name in new for end in ends[name]}
+        sizes = {new.get(name, name): size for name, size in each.sizes.items()}
+        conditions = tuple(condition.xreplace(symbols) for condition in each.conditions)
+        found.append(Formula(each.formula.xreplace(symbols), conditions, sizes, each.inputs))
     return found
 
 
@@ -108,9 +127,7 @@ class Mapped(Family):
         is_affine = (
             degree(scope.definitions, self.formula, lambda node: node.is_Symbol and node.name == name) <= 1
         )
-        if others:
-            return super().support(scope, weights, points)
-        if pair := (ar.ZERO, ar.ONE) if is_affine else inner.outputs(scope):
+        if not others and (pair := (ar.ZERO, ar.ONE) if is_affine else inner.outputs(scope)):
             # On two values, any function is affine.
             low, high = (self._at(scope, {name: value}, points) for value in pair)
             slope = ar.divide(ar.subtract(high, low), ar.subtract(pair[1], pair[0]))
