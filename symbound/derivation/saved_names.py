@@ -15,6 +15,7 @@ from symbound.derivation.notation import matrix_nodes as mx
 from symbound.derivation.notation import probability_nodes as st
 from symbound.numerics.binomials import BinomialSum
 from symbound.numerics.max_over import MaxOver
+from symbound.numerics.real_root import RealRoot
 
 # sympy would simplify these as they are built, so they are read back with evaluate=False.
 UNEVALUATED_NODES: Mapping[str, type] = MappingProxyType({
@@ -27,7 +28,7 @@ UNEVALUATED_NODES: Mapping[str, type] = MappingProxyType({
     "erf": sp.erf, "erfc": sp.erfc, "Si": sp.Si, "Ci": sp.Ci, "Ei": sp.Ei,
     "gamma": sp.gamma, "factorial": sp.factorial, "binomial": sp.binomial, "BinomialSum": BinomialSum,
     "Add": sp.Add, "Mul": sp.Mul, "Pow": sp.Pow,
-    "Max": sp.Max, "Min": sp.Min, "MaxOver": MaxOver, "Piecewise": sp.Piecewise,
+    "Max": sp.Max, "Min": sp.Min, "MaxOver": MaxOver, "Piecewise": sp.Piecewise, "RankedRoot": RealRoot,
     "StrictLessThan": sp.Lt, "LessThan": sp.Le, "StrictGreaterThan": sp.Gt, "GreaterThan": sp.Ge,
     "Equality": sp.Eq, "Unequality": sp.Ne,
 })  # fmt: skip

@@ -4,12 +4,14 @@ import math
 from functools import reduce
 
 import sympy as sp
-from flint import arb, ctx
+from flint import arb, ctx, fmpz_poly
 
 from symbound.numerics.binomials import BinomialSum, binomial_ball, binomial_sum_ball
 from symbound.numerics.fold import Algebra, Tree
 from symbound.numerics.functions import Primitive
+from symbound.numerics.polynomials import isolated_roots
 from symbound.numerics.rationals import to_flint
+from symbound.numerics.real_root import RealRoot, root_ball
 
 _PRECISIONS = (64, 512, 4096)
 _CONSTANTS = {sp.pi: arb.pi, sp.E: arb.const_e, sp.EulerGamma: arb.const_euler}
@@ -33,9 +35,11 @@ class _Balls(Algebra[arb]):
             return binomial_ball(*map(self, tree.args))
         if isinstance(tree, BinomialSum) and all(part.is_Integer for part in tree.args):
             return binomial_sum_ball(*map(int, tree.args))
-        if isinstance(tree, sp.CRootOf) and tree.is_real:
-            radius = sp.Rational(1, 2 ** min(ctx.prec, 512))
-            return self(tree.eval_rational(radius)) + arb(0, self(radius))
+        if isinstance(tree, sp.CRootOf):  # sympy numbers the real roots first
+            roots = isolated_roots(fmpz_poly([int(each) for each in reversed(tree.poly.all_coeffs())]))
+            return roots[tree.index] if tree.index < len(roots) else arb.nan()
+        if isinstance(tree, RealRoot):
+            return root_ball(int(tree.args[0]), list(map(self, tree.args[1:])))
         return arb.nan()
 
     def add(self, terms: list[arb]) -> arb:

@@ -1,6 +1,9 @@
 """The real roots of a polynomial with rational coefficients."""
 
+from functools import lru_cache
+
 import sympy as sp
+from flint import arb, ctx, fmpz, fmpz_poly
 
 from symbound import limits
 
@@ -19,3 +22,20 @@ def real_roots(expression: sp.Expr, symbol: sp.Symbol, repeated: bool = False) -
         return None
     roots: list[sp.Expr] = polynomial.replace(symbol, sp.Symbol("x")).real_roots()
     return roots if repeated else list(dict.fromkeys(roots))
+
+
+def isolated_roots(polynomial: fmpz_poly) -> list[arb]:
+    """Return the distinct real roots in order, as disjoint balls at the working precision."""
+    return list(_isolated(tuple(polynomial.coeffs()), ctx.prec))
+
+
+@lru_cache(maxsize=1024)
+def _isolated(coefficients: tuple[fmpz, ...], bits: int) -> tuple[arb, ...]:
+    polynomial = fmpz_poly(list(coefficients))
+    if polynomial.degree() < 1:
+        return ()
+    # FLINT separates the roots of one squarefree factor, and gives a real one no imaginary part.
+    squarefree = polynomial // polynomial.gcd(polynomial.derivative())
+    with ctx.workprec(bits):
+        reals = [root.real for root, _ in squarefree.complex_roots() if root.imag.is_zero()]
+    return tuple(sorted(reals, key=arb.mid))

@@ -15,6 +15,7 @@ import numpy as np
 from flint import arb, fmpq, fmpz
 from numpy.typing import NDArray
 
+from symbound.checking.verifying.evaluation.polynomial_roots import real_root
 from symbound.numerics.binomials import binomial_ball, binomial_sum_ball
 
 Array = NDArray[Any]
@@ -279,6 +280,7 @@ OPERATIONS: Mapping[str, Operation] = MappingProxyType(
         "factorial": _always_precise(
             lambda t: fmpq(math.factorial(int(t.p))) if _is_whole(t) and 0 <= t < 5000 else arb(t + 1).gamma()
         ),
+        "RankedRoot": _always_precise(real_root),
         "LambertW": _always_precise(lambda t, branch=0: arb(t).lambertw(-1 if branch == -1 else 0)),
     }
 )

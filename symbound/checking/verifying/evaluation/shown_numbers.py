@@ -10,6 +10,7 @@ from flint import arb, ctx, fmpq
 from symbound.checking.verifying.evaluation import array_arithmetic as ar
 from symbound.checking.verifying.evaluation.array_arithmetic import Array, Unknown, Wrong
 from symbound.checking.verifying.evaluation.node_inspection import chain_operator, kind, nodes
+from symbound.checking.verifying.evaluation.polynomial_roots import real_root
 from symbound.checking.verifying.evaluation.scope import Meaning, Scope
 
 BITS = 256
@@ -60,10 +61,7 @@ def _ball(constant: sp.Basic) -> arb:
     if constant.is_Number:
         exact = sp.Rational(constant)
         return arb(fmpq(exact.p, exact.q))
-    if not constant.is_real:
-        return arb.nan()
-    radius = sp.Rational(1, 2**BITS)
-    return _ball(constant.eval_rational(radius)) + arb(0, _ball(radius))
+    return real_root(constant.index, *(fmpq(int(each)) for each in reversed(constant.poly.all_coeffs())))  # type: ignore[no-any-return]
 
 
 MEANINGS: Mapping[str, Meaning] = MappingProxyType(
