@@ -1,18 +1,22 @@
 """Lay out a derivation as headings, paragraphs, displays and tables, independently of the output format."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, is_dataclass, replace
+from typing import Any
 
 import sympy as sp
 
 from symbound.derivation import notation as nt
+from symbound.derivation.case_rows import CaseRow, case_rows
 from symbound.derivation.decimals import decimal_text, is_huge, terminating_text
 from symbound.derivation.indices import COORDINATE, INPUT, POINT
 from symbound.derivation.notation.formula_printer import Pen, is_rounded
 from symbound.derivation.provisos import proviso
+from symbound.derivation.root_names import Letters
 from symbound.derivation.steps import DerivationContent, Equation, Given, Prose, Step, Table, listed, say
 
 _SHOWN_EQUATIONS = 8
+_CASES_TOGETHER = 12  # a display cannot break across pages
 _RUN_IN = 72  # the length, as text, up to which a formula stands beside its label
 
 
@@ -35,6 +39,7 @@ class Line:
     left: sp.Basic | None
     relation: str
     right: sp.Basic
+    cases: tuple[CaseRow, ...] = ()  # if there are any, they are shown in place of `right`
 
 
 @dataclass(frozen=True)
@@ -57,13 +62,99 @@ Block = Heading | Paragraph | Display | Table | Summary
 
 def outline(derivation: DerivationContent, kind: str | None = None) -> Iterator[Block]:
     """Yield the blocks of a derivation. If the result's `kind` is given, the steps end with the answer."""
-    blocks = tuple(_blocks(derivation, kind))
+    blocks = _with_letters(_blocks(derivation, kind), derivation)
     for block in blocks:
         if isinstance(block, Paragraph) and block.lead == "Sample." and _shows_coordinates(blocks):
             sentence = say(" Coordinate {} of point {} is {}.", COORDINATE, POINT, INPUT[POINT, COORDINATE])
             yield replace(block, words=block.words + sentence)
         else:
             yield block
+
+
+def one_line(derivation: DerivationContent) -> tuple[Prose, Prose]:
+    """Return the last right side as running text, and a clause that says what its letters stand for."""
+    last = Display((Line(None, "", derivation[-1].right),))
+    value: list[Prose] = []
+    clauses: list[Prose] = []
+    for block in _with_letters(iter([last]), derivation):
+        if isinstance(block, Paragraph):
+            clauses.append(block.words[:-1] if block.words[-1] == "." else block.words)
+        elif isinstance(block, Display) and clauses:
+            clauses[-1] += (" ", block.lines[0].right)
+        elif isinstance(block, Display):
+            line = block.lines[0]
+            rows = [say("{} {}", k.value, k.word) + _after_space(k.condition) for k in line.cases]
+            value += rows or [(line.right,)]
+    return listed(value), listed(clauses, " ")
+
+
+def _after_space(formula: sp.Basic | None) -> Prose:
+    return () if formula is None else (" ", formula)
+
+
+def _with_letters(plain: Iterator[Block], derivation: DerivationContent) -> tuple[Block, ...]:
+    """Set out values by cases in rows, and give each root a letter.
+
+    A letter is stated after the display that first uses it, and again after the answer.
+    """
+    letters = Letters(derivation)
+    blocks = tuple(part for block in plain for part in _by_cases(block, letters))
+    formulas: list[sp.Basic] = []
+    _rewritten(blocks, formulas.append)
+    if not letters.expect(formulas):
+        return blocks
+    found: list[Block] = []
+    stated: set[sp.Basic] = set()
+    for block in blocks:
+        is_proviso = isinstance(block, Paragraph) and block.stays and not block.lead
+        if isinstance(block, Paragraph) and not is_proviso:
+            found += _statements(letters, stated)
+            if block.lead.startswith("Answer"):
+                stated.clear()
+        found.append(_rewritten(block, letters.put_in))
+    return (*found, *_statements(letters, stated))
+
+
+def _by_cases(block: Block, letters: Letters) -> Iterator[Block]:
+    if not isinstance(block, Display):
+        yield block
+        return
+    lines = [replace(line, cases=case_rows(line.right, letters)) for line in block.lines]
+    if len(lines) > 1 or len(rows := lines[0].cases) <= _CASES_TOGETHER:
+        yield replace(block, lines=tuple(lines))
+        return
+    parts = -(-len(rows) // _CASES_TOGETHER)
+    for k in range(parts):
+        some = rows[k * len(rows) // parts : (k + 1) * len(rows) // parts]
+        yield replace(block, lines=(replace(lines[0], cases=some),))
+
+
+def _rewritten(item: Any, change: Callable[[sp.Basic], Any]) -> Any:
+    """Apply `change` to each formula that a block shows."""
+    if isinstance(item, sp.Basic):
+        return change(item)
+    if isinstance(item, Line) and item.cases:
+        return replace(item, left=_rewritten(item.left, change), cases=_rewritten(item.cases, change))
+    if isinstance(item, Block | Line | CaseRow):
+        return replace(item, **{key: _rewritten(value, change) for key, value in vars(item).items()})
+    return tuple(_rewritten(each, change) for each in item) if isinstance(item, tuple) else item
+
+
+def _statements(letters: Letters, stated: set[sp.Basic]) -> Iterator[Block]:
+    """Say what each letter stands for that was used and is not yet stated. A statement may use more."""
+    opening = "where"
+    while letters.used:
+        if (used := letters.used.pop(0)) in stated:
+            continue
+        stated.add(used)
+        words, formula = letters.statement(used)
+        words = (opening, " ", *words) if words else (opening,)
+        if _is_short(formula):
+            yield Paragraph("", (*words, " ", formula, "," if {*letters.used} - stated else "."), stays=True)
+        else:
+            yield Paragraph("", words, stays=True)
+            yield Display((Line(None, "", formula),))
+        opening = "and"
 
 
 def _shows_coordinates(item: object) -> bool:

@@ -16,7 +16,7 @@ from symbound.derivation.markdown_writer import MarkdownWriter
 from symbound.derivation.name_clashes import in_own_symbols, without_name_clashes
 from symbound.derivation.notation import ends
 from symbound.derivation.notation.formula_printer import is_rounded
-from symbound.derivation.outline import outline
+from symbound.derivation.outline import one_line, outline
 from symbound.derivation.pickling import for_pickle
 from symbound.derivation.provisos import conditions_of, proviso
 from symbound.derivation.steps import mapped
@@ -211,12 +211,14 @@ class Result:
 
     def __repr__(self) -> str:
         convention = f", {self.convention} convention" if self.convention else ""
-        shown = self.derivation[-1].right
-        about = "≈ " if is_rounded(shown) else ""
+        about = "≈ " if is_rounded(self.derivation[-1].right) else ""
         pen = TextWriter().pen
-        conditions = "".join(w if isinstance(w, str) else pen.inline(w) for w in proviso(self.derivation))
-        where = conditions and f", provided that {conditions}"
-        return f"<Result {about}{pen.inline(shown)} ({self.kind}{convention}){where}>"
+        shown, letters, conditions = (
+            "".join(part if isinstance(part, str) else pen.inline(part) for part in words)
+            for words in (*one_line(self.derivation), proviso(self.derivation))
+        )
+        where = (conditions and f", provided that {conditions}") + (letters and f", {letters}")
+        return f"<Result {about}{shown} ({self.kind}{convention}){where}>"
 
     def _repr_markdown_(self) -> str:
         return self.to_markdown()

@@ -11,7 +11,8 @@ _WIDTHS = {
     **dict.fromkeys([r"\left", r"\right", r"\Bigl", r"\Bigr"], 0.2),
     **dict.fromkeys([r"\mathcal", r"\mathbb", r"\mathbf", r"\operatorname", r"\displaystyle"], 0.1),
     **dict.fromkeys([r"\max", r"\min", r"\sup", r"\exp", r"\log", r"\sin", r"\cos", r"\tan", r"\sum"], 1.9),
-    **dict.fromkeys([r"\sinh", r"\cosh", r"\tanh", r"\arctan", r"\cdots", r"\dots", r"\mapsto"], 2.2),
+    **dict.fromkeys([r"\sinh", r"\cosh", r"\tanh", r"\cdots", r"\dots", r"\mapsto"], 2.2),
+    **dict.fromkeys([r"\arcsin", r"\arccos", r"\arctan"], 2.8),
     **dict.fromkeys([r"\lvert", r"\rvert", "(", ")", "[", "]"], 0.38),
     r"\,": 0.17, r"\ ": 0.34, ",": 0.45, ".": 0.28, "|": 0.35, r"\sqrt": 1.0, r"\cdot": 0.73, ":": 0.85,
 }  # fmt: skip

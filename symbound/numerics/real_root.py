@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -106,5 +107,5 @@ def _nearby_root(rank: int, rounded: Sequence[sp.Rational], resolution: int) -> 
         roots = [root for root, _ in fmpq_poly(list(map(to_flint, rounded))).numer().complex_roots()]
         blur = arb(2) ** -resolution
         reals = sorted(root.real.mid() for root in roots if not abs(root.imag) > blur * abs(root.real))
-        distinct = reals[:1] + [high for low, high in zip(reals, reals[1:]) if high - low > blur * abs(high)]
+        distinct = reals[:1] + [high for low, high in pairwise(reals) if high - low > blur * abs(high)]
     return distinct[rank] if rank < len(distinct) else None

@@ -21,7 +21,7 @@ class Pen(BasePen):
     """A printer of expressions. Notation nodes lay themselves out by calling its methods."""
 
     def __call__(self, expression: sp.Basic, binding: int = RELATION) -> str:
-        form = _form(expression)
+        form = written_form(expression)
         key = (self.latex, form)
         if key not in self._written:
             self._written[key] = form.layout(self) if isinstance(form, Notation) else self._leaf(form)
@@ -29,16 +29,16 @@ class Pen(BasePen):
         return self.bracket("()", written) if _binding(form, written) < binding else written
 
     def base(self, expression: sp.Basic) -> str:
-        form = _form(expression)
+        form = written_form(expression)
         if isinstance(form, Notation) and form.is_raised:
             return self.bracket("()", self(form))
         return self.closed(self.operand(form, ATOM))
 
     def slashed(self, expression: sp.Basic) -> str:
         """Print a fraction with a slash, as 2B/3, for places where a stacked one would be tiny."""
-        form = _form(expression)
+        form = written_form(expression)
         if isinstance(form, Product) and len(form.args) == 2 and form.args[0] == -1:
-            is_fraction = isinstance(_form(form.args[1]), Over)
+            is_fraction = isinstance(written_form(form.args[1]), Over)
             written = self.slashed(form.args[1]) if self.latex and is_fraction else "-"
             if not written.startswith("-"):
                 return "-" + written
@@ -96,7 +96,8 @@ class Pen(BasePen):
         return str(sp.latex(value)) if self.latex else str(value)
 
 
-def _form(expression: sp.Basic) -> sp.Basic:
+def written_form(expression: sp.Basic) -> sp.Basic:
+    """Return the notation in which the outermost operation is printed."""
     while isinstance(expression, Shown):
         expression = expression.args[0]
     return outermost_as_notation(expression)

@@ -110,7 +110,7 @@ class Cases(Notation):
     """Cases(value, condition, otherwise): a definition by cases."""
 
     def layout(self, pen: BasePen) -> str:
-        pairs, rest = self._flat()
+        pairs, rest = self.flat()
         is_long = pen.style.elides and len(pairs) > limits.SHOWN_TERMS
         cases = [tuple(map(pen.inline, pair)) for pair in (pairs[:3] if is_long else pairs)]
         if pen.latex:
@@ -119,10 +119,11 @@ class Cases(Notation):
                 rows.append(r"\vdots")
             rows.append(rf"{pen.inline(rest)} & \text{{otherwise}}")
             return r"\begin{cases} " + r" \\ ".join(rows) + r" \end{cases}"
-        starts = "".join(f"({value} if {condition}, otherwise " for value, condition in cases)
-        return starts + ("…, otherwise " if is_long else "") + pen.inline(rest) + ")" * len(cases)
+        starts = [f"({pen.deeper(pen(value))} if {test}," for (value, _), (_, test) in zip(pairs, cases)]
+        first, *others = [*starts, *["…,"] * is_long, pen.deeper(pen(rest)) + ")" * len(cases)]
+        return pen.deeper(pen.breakable([first, *(f"otherwise {each}" for each in others)]))
 
-    def _flat(self) -> tuple[list[tuple[sp.Basic, ...]], sp.Basic]:
+    def flat(self) -> tuple[list[tuple[sp.Basic, ...]], sp.Basic]:
         """Flatten nested cases into (value, condition) pairs and the final "otherwise" value."""
         pairs, rest = [self.args[:2]], self.args[2]
         while isinstance(rest, Cases):

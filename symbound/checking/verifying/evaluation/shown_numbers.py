@@ -61,7 +61,7 @@ def _ball(constant: sp.Basic) -> arb:
     if constant.is_Number:
         exact = sp.Rational(constant)
         return arb(fmpq(exact.p, exact.q))
-    return real_root(constant.index, *(fmpq(int(each)) for each in reversed(constant.poly.all_coeffs())))  # type: ignore[no-any-return]
+    return real_root(constant.index, *(fmpq(int(each)) for each in reversed(constant.poly.all_coeffs())))
 
 
 MEANINGS: Mapping[str, Meaning] = MappingProxyType(
