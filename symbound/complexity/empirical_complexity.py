@@ -1,11 +1,13 @@
 """The empirical Rademacher complexity of a class on a sample."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import Any
 
 import sympy as sp
 
 from symbound import limits, mentions
 from symbound.complexity.blackbox_estimate import estimate
+from symbound.complexity.complexity_bounds import ComplexityQuantity
 from symbound.complexity.sampled_signs import MONTE_CARLO
 from symbound.complexity.sign_table import has_table, tabulate
 from symbound.complexity.term_means import average
@@ -27,6 +29,7 @@ from symbound.model.setting import SIZE
 from symbound.numerics.effort import Effort
 from symbound.suprema.combined_scores import M_OF_EITHER
 from symbound.suprema.conventions import convention_named
+from symbound.suprema.fallback.sure_answer import answered
 from symbound.suprema.objective import Objective
 from symbound.suprema.rewrites import CLASS, finish
 
@@ -56,7 +59,7 @@ def empirical_rademacher(
     """The empirical Rademacher complexity on a sample.
 
     That is E_σ sup_f (1/n) Σ σ_i f(x_i), over independent fair signs σ_i. It is exact if that is
-    affordable, and else an enclosure.
+    affordable, and else an enclosure. Where constants are symbols, its ends are formulas in them.
 
     Parameters
     ----------
@@ -106,12 +109,37 @@ def empirical_rademacher(
         delta=delta,
         rng=rng,
     )
+    return _asked(hypotheses, sample, convention, effort, answered)
+
+
+def computed_complexity(
+    hypotheses: FunctionClass, sample: SampleLike | None, convention: str = "standard", **options: Any
+) -> Result:
+    """Like `empirical_rademacher` without the fallback, for callers that have bounds of their own."""
+    options = {"draws": 1000, "delta": 1e-3} | options
+    effort = Effort.of(**options)
+    return _asked(hypotheses, sample, convention, effort, ComplexityQuantity.computed)
+
+
+def _asked(
+    hypotheses: FunctionClass,
+    sample: SampleLike | None,
+    convention: str,
+    effort: Effort,
+    answer: Callable[[ComplexityQuantity], Result],
+) -> Result:
     sample = None if sample is None else with_ordered_columns(sample, hypotheses)
     question = {"ask": "rademacher", "class": hypotheses, "sample": sample, "convention": convention}
     question |= effort.keys("method", "tol", "atol", "timeout", "draws", "delta", "rng")
     if isinstance(hypotheses, BlackBoxClass):
         return estimate(hypotheses, sample, convention_named(convention), effort, question)
-    objective = Objective(as_class(hypotheses), sample, convention_named(convention), effort)
+    hypotheses, named = as_class(hypotheses), convention_named(convention)
+    return answer(ComplexityQuantity(hypotheses, sample, effort, question, named, _computed))
+
+
+def _computed(asked: ComplexityQuantity) -> Result:
+    effort = asked.effort
+    objective = Objective(asked.hypotheses, asked.sample, asked.convention, effort)
     proof = Proof(nt.Complexity(CLASS))
     reason = say(
         "The signs {} are independent, and each is {} or {} with equal probability. The sample stays fixed.",
@@ -124,7 +152,7 @@ def empirical_rademacher(
     objective.derive(proof, nt.Mean)
     witness = prove_infinite(objective, proof)
     attained, asymptotic = (False, None) if witness else _evaluate(objective, proof)
-    if method == "exact" and proof.steps[-1].relation != "=":
+    if effort.method == "exact" and proof.steps[-1].relation != "=":
         raise UnsupportedError(
             "No exact method applies to this class.",
             remedy=mentions.ALLOW_ENCLOSURE,
@@ -134,13 +162,13 @@ def empirical_rademacher(
     remarks = [] if witness else list(_remarks(objective, proof, confidence, attained, asymptotic))
     return result_of(
         Derivation("Empirical Rademacher complexity", objective.givens(), tuple(proof.steps), tuple(remarks)),
-        question,
+        asked.question,
         objective.setting.own_symbols,
         witness=witness,
         confidence=confidence,
         attained=attained,
         asymptotic=asymptotic,
-        convention=convention,
+        convention=asked.convention.name,
     )
 
 

@@ -161,6 +161,10 @@ class FunctionClass(ABC):
         """Yield the formulas that were typed to declare this node of the tree, but not those of its parts."""
         yield from ()
 
+    def _names_used(self) -> set[str]:
+        """The names on which this node of the tree depends. Clauses about constants alone do not count."""
+        return {name for formula in self._formulas() for name in formula.names()}
+
     @property
     def _reads_label(self) -> bool:
         """Whether this node of the tree looks at the label, whatever its parts do."""

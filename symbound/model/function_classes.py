@@ -77,6 +77,10 @@ class HypothesisClass(FunctionClass):
     def _formulas(self) -> Iterator[Node]:
         yield from (self._declaration.formula, *self._declaration.clauses)
 
+    def _names_used(self) -> set[str]:
+        declaration = self._declaration
+        return {name for node in (declaration.formula, *declaration.constraints) for name in node.names()}
+
     @property
     def _reads_label(self) -> bool:
         return "y" in self._declaration.formula.names() and "y" not in self._declaration.inputs
@@ -188,6 +192,9 @@ class FiniteClass(FunctionClass):
     def _as_data(self) -> dict[str, Any]:
         rows = self._grid.as_data(flat=False)
         return {"class": {"predictions": rows} | self._keys(constants=self._constants.text)}
+
+    def _names_used(self) -> set[str]:
+        return set(self._grid.names())
 
     def _composed(self, outer: Node) -> FunctionClass:
         if "y" in outer.names():

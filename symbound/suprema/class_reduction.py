@@ -14,6 +14,7 @@ from symbound.numerics.effort import Guarantee
 from symbound.solving.planner import method
 from symbound.suprema.all_functions import reduce_all_functions
 from symbound.suprema.combined_scores import MaxScore, SumScore
+from symbound.suprema.composed_parts import reduce_composition
 from symbound.suprema.finite_supremum import reduce_finite
 from symbound.suprema.formula_supremum import reduce_formula
 from symbound.suprema.kernel_supremum import reduce_kernel
@@ -82,8 +83,10 @@ def _reduce(objective: Objective, before: sp.Expr, named: Named, factor: sp.Expr
     if isinstance(hypotheses, HypothesisClass) and not has_dimension:
         return reduce_in_any_dimension(objective, before, named.name, hypotheses._declaration, factor)
     formulas = as_formulas(named, objective.setting, objective.context.givens) if has_dimension else None
-    if formulas is None or len(formulas) > 1:
+    if formulas is None:
         raise UnsupportedError(hypotheses._NO_FORMULA)
+    if named.parts:
+        return reduce_composition(objective, before, named.name, formulas, factor)
     return reduce_formula(objective, before, named.name, formulas[0], factor)
 
 

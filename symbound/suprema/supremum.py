@@ -10,7 +10,7 @@ from symbound.derivation import notation as nt
 from symbound.derivation.derivation import Derivation
 from symbound.derivation.notation.textbook_form import enclosure, factored, outermost_as_notation
 from symbound.derivation.result import Result, result_of
-from symbound.derivation.steps import Equation, Given, Lemma, Proof, Prose, say
+from symbound.derivation.steps import Equation, Proof, Prose, say
 from symbound.errors import InputError, UnsupportedError
 from symbound.language.numbers import renamed
 from symbound.model.aliases import TableLike
@@ -21,16 +21,11 @@ from symbound.model.sample import SampleLike
 from symbound.numerics.effort import Effort
 from symbound.suprema.combined_scores import M_OF_OPPOSITE, M_OF_SIGNS, Mirrored
 from symbound.suprema.conventions import convention_named
+from symbound.suprema.fallback.signed_quantity import SupremumQuantity, opened_supremum, signs_given
+from symbound.suprema.fallback.sure_answer import answered
 from symbound.suprema.objective import Objective, Solution, written_direction
 from symbound.suprema.rewrites import finish
 from symbound.suprema.scores import Best
-
-DEFINITION = Lemma(
-    "supremum",
-    "Definition",
-    "S(σ) is the supremum over the class of (1/n) Σ σ_i f(x_i).",
-    ("the class is not empty",),
-)
 
 
 def supremum(
@@ -77,27 +72,6 @@ def supremum(
         raise InputError("A supremum involves no sampling. Choose the method 'auto', 'exact' or 'enclosure'.")
     chosen = None if signs is None else _signs(signs)
     effort = Effort.of(method, tol=tol, atol=atol, timeout=timeout)
-    objective = Objective(as_class(hypotheses), sample, convention_named(convention), effort, chosen)
-    size = objective.setting.count
-    if chosen is not None and size is None:
-        raise InputError("Signs need a sample of known size. Leave them out to get the general formula.")
-    if chosen is not None and len(chosen) != size:
-        raise InputError(f"There are {size} points but {len(chosen)} signs. Give one sign for each point.")
-    if chosen is not None and (finer := _finer_effort(objective, chosen)):
-        objective = Objective(as_class(hypotheses), sample, objective.convention, finer, chosen)
-        # The searches keep the finer effort, and the answer is judged by the user's.
-        objective.context = replace(objective.context, effort=effort)
-    proof = Proof(nt.Call(nt.Mark("S"), nt.Mark("sigma")))
-    reason = say("For fixed signs, find the function whose predictions correlate best with them.")
-    proof.equals(objective.written(), DEFINITION, reason)
-    objective.derive(proof, lambda inner: inner)
-    if chosen is None:
-        solution, givens = _in_general(objective, proof), []
-    else:
-        solution = _for_signs(objective, proof, chosen)
-        givens = [
-            Given("Signs", say("{}.", nt.Chain(nt.Mark("sigma"), "=", nt.Row(*map(nt.Signed, chosen)))))
-        ]
     question = {
         "ask": "sup",
         "class": hypotheses,
@@ -106,14 +80,39 @@ def supremum(
         "convention": convention,
         **effort.keys("method", "tol", "atol", "timeout"),
     }
+    hypotheses, named = as_class(hypotheses), convention_named(convention)
+    asked = SupremumQuantity(hypotheses, sample, effort, question, named, _computed, chosen)
+    if chosen is None:
+        return asked.computed()
+    if (size := asked.setting.count) is None:
+        raise InputError("Signs need a sample of known size. Leave them out to get the general formula.")
+    if len(chosen) != size:
+        raise InputError(f"There are {size} points but {len(chosen)} signs. Give one sign for each point.")
+    return answered(asked)
+
+
+def _computed(asked: SupremumQuantity) -> Result:
+    hypotheses, sample, effort, chosen = asked.hypotheses, asked.sample, asked.effort, asked.signs
+    objective = Objective(hypotheses, sample, asked.convention, effort, chosen)
+    if chosen is not None and (finer := _finer_effort(objective, chosen)):
+        objective = Objective(hypotheses, sample, objective.convention, finer, chosen)
+        # The searches keep the finer effort, and the answer is judged by the user's.
+        objective.context = replace(objective.context, effort=effort)
+    proof = opened_supremum(objective.written())
+    objective.derive(proof, lambda inner: inner)
+    if chosen is None:
+        solution, givens = _in_general(objective, proof), []
+    else:
+        solution = _for_signs(objective, proof, chosen)
+        givens = [signs_given(chosen)]
     remarks = [*_remarks(objective, solution, chosen is not None), *objective.width_remarks(proof)]
     return result_of(
         Derivation("Supremum", objective.givens(*givens), tuple(proof.steps), tuple(remarks)),
-        question,
+        asked.question,
         objective.setting.own_symbols,
         witness=_witness(objective, solution),
         attained=solution.best.attained if objective.score.is_exact() or solution.escape else None,
-        convention=convention,
+        convention=asked.convention.name,
     )
 
 

@@ -22,7 +22,7 @@ from symbound.bounds.notation_values import put_values, unevaluated
 from symbound.complexity.chains.class_parts import root_part
 from symbound.complexity.chains.rademacher_bound import expected_routes
 from symbound.complexity.chains.route import COMBINING, ChainSearch, Route
-from symbound.complexity.empirical_complexity import empirical_rademacher
+from symbound.complexity.empirical_complexity import computed_complexity
 from symbound.complexity.expected.expected_complexity import expected_rademacher
 from symbound.derivation import notation as nt
 from symbound.derivation.notation.textbook_form import textbook
@@ -145,7 +145,7 @@ def _computed(case: Case, form: str) -> Result | None:
             assert case.distribution
             found = expected_rademacher(hypotheses, case.distribution, case.size, **options)
         else:
-            found = empirical_rademacher(hypotheses, case.sample, **options)
+            found = computed_complexity(hypotheses, case.sample, **options)
     except UnsupportedError:
         if is_sampled:
             raise

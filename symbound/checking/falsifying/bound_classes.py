@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import sympy as sp
 
 from symbound.checking.falsifying.calculator import Calculator
-from symbound.checking.falsifying.claim_syntax import is_point_name, substituted
+from symbound.checking.falsifying.claim_syntax import is_point_name
 from symbound.checking.falsifying.class_expressions import (
     OPERATIONS,
     ClassVariable,
@@ -17,35 +17,9 @@ from symbound.checking.falsifying.class_expressions import (
 from symbound.checking.falsifying.listed_quantities import Rows
 from symbound.derivation import notation as nt
 from symbound.language.parser import parse_formula
-from symbound.model.class_tree import Combination, FunctionClass, Hull, Scale, Sum, Union, hole
-from symbound.model.function_classes import AllFunctions, FiniteClass, HypothesisClass, KernelClass
-
-
-def with_constants(hypotheses: FunctionClass, values: Mapping[str, sp.Expr]) -> FunctionClass:
-    """Return the class with numbers in place of its constants."""
-    own = {name: values[name] for name in hypotheses._constants.names}
-    if not own:
-        return hypotheses
-    if isinstance(hypotheses, Combination):
-        parts = tuple(with_constants(part, values) for part in hypotheses._parts)
-        argument = hypotheses.argument and parse_formula(substituted(hypotheses.argument.place.source, own))
-        return type(hypotheses)(*parts, argument=argument)
-    if isinstance(hypotheses, FiniteClass):
-        return FiniteClass([hypotheses._grid.exact(row, own) for row in hypotheses._grid.cells])
-    if isinstance(hypotheses, KernelClass):
-        return KernelClass(
-            *(substituted(n.place.source, own) for n in (hypotheses._kernel, hypotheses._radius))
-        )
-    if isinstance(hypotheses, AllFunctions):
-        return AllFunctions(substituted(hypotheses._values, own))
-    assert isinstance(hypotheses, HypothesisClass)
-    declaration, data = hypotheses._declaration, hypotheses._as_data()
-    return HypothesisClass(
-        substituted(data["class"], own),
-        [substituted(clause.place.text, own) for clause in declaration.constraints],
-        inputs=data.get("inputs"),
-        outputs=data.get("outputs"),
-    )
+from symbound.model.class_tree import FunctionClass, Hull, Scale, Sum, Union, hole
+from symbound.model.fixed_constants import substituted, with_constants
+from symbound.model.function_classes import FiniteClass, HypothesisClass
 
 
 def is_classifier(hypotheses: FunctionClass) -> bool:

@@ -1,15 +1,11 @@
 """The syntax that claims and premises add to the declaration language, and helpers that edit and check it."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-import sympy as sp
-
 from symbound.language.formula_grammar import Parser
-from symbound.language.from_sympy import as_text
 from symbound.language.numbers import from_decimal
 from symbound.language.syntax import CONDITIONS, Node
-from symbound.language.text_names import with_values
 from symbound.language.tokens import tokenize
 from symbound.model.declaration import check_calls, coordinate_of
 from symbound.numerics.functions import VECTOR_FUNCTIONS
@@ -68,11 +64,6 @@ def with_holes(node: Node, name_of: Callable[[Node], str | None]) -> Node:
     if (name := name_of(node)) is not None:
         return Node("name", node.place, (), name)
     return replace(node, children=tuple(with_holes(child, name_of) for child in node.children))
-
-
-def substituted(source: str, values: Mapping[str, sp.Expr]) -> str:
-    """Return the text of a formula with values in place of names."""
-    return with_values(source, {name: as_text(value, name) for name, value in values.items()})
 
 
 def check_number(node: Node) -> None:

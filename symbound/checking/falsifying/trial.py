@@ -14,7 +14,6 @@ from symbound.checking.falsifying.bound_classes import (
     ClassBuilder,
     NotDeclarable,
     is_classifier,
-    with_constants,
 )
 from symbound.checking.falsifying.calculator import EXACT, INFINITIES, Calculator, Unanswered, Undefined
 from symbound.checking.falsifying.class_expressions import (
@@ -27,12 +26,13 @@ from symbound.checking.falsifying.class_expressions import (
 from symbound.checking.falsifying.listed_quantities import Rows
 from symbound.checking.falsifying.quantities import CONVENTIONS, Quantity
 from symbound.checking.falsifying.search_state import Case, SearchState, point_scope
-from symbound.complexity.empirical_complexity import empirical_rademacher
+from symbound.complexity.empirical_complexity import computed_complexity
 from symbound.derivation.result import Result
 from symbound.errors import InputError
 from symbound.language.syntax import Node
 from symbound.language.to_sympy import Value, Vector
 from symbound.model.class_tree import FunctionClass, hole
+from symbound.model.fixed_constants import with_constants
 from symbound.model.function_classes import FiniteClass
 from symbound.model.sample import Sample
 from symbound.numerics.interval_evaluation import constant_bounds
@@ -176,7 +176,7 @@ class Trial:
                     return None
                 sample = self._sample if case.points else None
                 convention = CONVENTIONS[quantity.function]
-                result = empirical_rademacher(
+                result = computed_complexity(
                     declared, sample, convention=convention, timeout=timeout, progress=False
                 )
             return Measurement(_certain(result).value, (), result, declared, tuple(declarer.names))

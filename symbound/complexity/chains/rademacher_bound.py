@@ -13,7 +13,7 @@ from symbound.complexity.chains.class_parts import root_part
 from symbound.complexity.chains.expected_bounds import averaged
 from symbound.complexity.chains.lower_bounds import LowerBound, lower_bound_of
 from symbound.complexity.chains.route import ChainSearch, Part, Route, tightest_first
-from symbound.complexity.empirical_complexity import empirical_rademacher
+from symbound.complexity.empirical_complexity import computed_complexity
 from symbound.derivation import notation as nt
 from symbound.derivation.derivation import Derivation
 from symbound.derivation.indices import OTHER_POINT
@@ -170,7 +170,7 @@ def _reference_value(hypotheses: FunctionClass, context: Context) -> Result | Lo
         return None
     with suppress(UnsupportedError):
         seconds = min(context.effort.timeout or limits.SLACK_SECONDS, limits.SLACK_SECONDS)
-        return empirical_rademacher(
+        return computed_complexity(
             hypotheses, setting.sample, tol=1e-3, timeout=seconds, progress=False, rng=0
         )
     with suppress(UnsupportedError):

@@ -5,7 +5,7 @@ from collections import Counter
 import sympy as sp
 
 from symbound import limits, mentions
-from symbound.complexity.empirical_complexity import empirical_rademacher
+from symbound.complexity.empirical_complexity import computed_complexity
 from symbound.complexity.expected.expected_problem import SAMPLE, ExpectedRademacher, Solution
 from symbound.complexity.expected.mean_formulas import readable
 from symbound.derivation import notation as nt
@@ -76,7 +76,7 @@ def _solved(problem: ExpectedRademacher, rows: list[tuple[sp.Expr, ...]]) -> Res
     effort = problem.effort
     if effort.deadline.has_passed:
         raise TooLargeError("Time ran out before every sample was solved. Give a larger timeout.")
-    return empirical_rademacher(
+    return computed_complexity(
         problem.hypotheses,
         problem.context.population.sample_of(rows),
         convention=problem.convention.name,

@@ -11,7 +11,7 @@ from symbound.derivation.indices import SIGMA
 from symbound.derivation.notation.arithmetic_nodes import Over, Product, product, terms
 from symbound.derivation.notation.base_pen import ATOM, PRODUCT, RELATION, BasePen
 from symbound.derivation.notation.basic_nodes import Decimal, Mark, Notation, Shown, Within
-from symbound.derivation.notation.list_nodes import Call, Span
+from symbound.derivation.notation.list_nodes import Call, Cases, Chain, Largest, Smallest, Span
 from symbound.derivation.notation.textbook_form import by_symbolic_factor, outermost_as_notation
 from symbound.derivation.spellings import MARKS
 
@@ -49,11 +49,13 @@ class Pen(BasePen):
         return self.script(expression)
 
     def enclosure(self, lower: sp.Expr, upper: sp.Expr) -> str:
+        if cases := _in_cases(lower, upper):
+            return self(cases)
         parts = [by_symbolic_factor(end) for end in (lower, upper)]
         units = list(dict.fromkeys(unit for part in parts for unit in part))
         pairs = [rounded_outward(*(part.get(unit, sp.S.Zero) for part in parts)) for unit in units]
-        if not all(unit.is_nonnegative for unit in units):
-            return self(Span(lower, upper, "[]"))
+        if (lower == 0 and upper.free_symbols) or not all(_is_range(unit, *parts) for unit in units):
+            return self(Span(_with_decimals(lower), _with_decimals(upper), "[]"))
         spans = [
             Span(*(Decimal(end) if end.is_Rational and end.q > 1 else end for end in pair), "[]")
             for pair in pairs
@@ -124,3 +126,38 @@ def is_rounded(expression: sp.Basic) -> bool:
         return is_huge(expression) and terminating_text(expression) is None
     parts = expression.args
     return any(map(is_rounded, parts if len(parts) <= limits.SHOWN_TERMS else (*parts[:3], parts[-1])))
+
+
+def _in_cases(lower: sp.Expr, upper: sp.Expr) -> sp.Expr | None:
+    """Write ends that change at values of one symbol as one enclosure for each stretch of it."""
+    arms = [end.args if end.is_Piecewise else ((end, sp.true),) for end in (lower, upper)]
+    tests = {test for own in arms for _, test in own if test is not sp.true}
+    if not all(isinstance(test, sp.Lt) and test.rhs.is_Rational for test in tests):
+        return None
+    if len({test.lhs for test in tests}) != 1 or any(own[-1][1] is not sp.true for own in arms):
+        return None
+
+    def up_to(stop: sp.Expr) -> sp.Expr:
+        ends = [next(value for value, test in own if test is sp.true or test.rhs >= stop) for own in arms]
+        is_numeric = all(end.is_Rational for end in ends)
+        return Span(*map(Decimal, ends), "[]") if is_numeric else Within(ends[0], *ends)
+
+    cases = up_to(sp.oo)
+    for test in sorted(tests, key=lambda test: -test.rhs):
+        cases = Cases(up_to(test.rhs), Chain(test.lhs, "<", _with_decimals(test.rhs)), cases)
+    return cases
+
+
+def _with_decimals(end: sp.Expr) -> sp.Expr:
+    """Show a number as a decimal if that is exact, also where it is one of several bounds."""
+    if isinstance(end, sp.Max | sp.Min):
+        return (Largest if isinstance(end, sp.Max) else Smallest)(*map(_with_decimals, end.args))
+    return Decimal(end) if end.is_Rational and end.q > 1 and terminating_text(end) else end
+
+
+def _is_range(unit: sp.Expr, lows: dict[sp.Expr, sp.Expr], highs: dict[sp.Expr, sp.Expr]) -> bool:
+    """Whether one term of two ends reads as a formula times a range of numbers."""
+    low, high = lows.get(unit, sp.S.Zero), highs.get(unit, sp.S.Zero)
+    if not unit.is_nonnegative or (high - low).is_negative:
+        return False
+    return not unit.has(sp.Function, sp.Max, sp.Min) or bool(low != high and (low * high).is_positive)

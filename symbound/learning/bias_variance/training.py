@@ -14,7 +14,7 @@ from symbound.derivation.steps import Given, Prose, say
 from symbound.errors import ClassMention, InputError, UnsupportedError
 from symbound.learning.bias_variance.finding import DATASET, FITTED
 from symbound.learning.bias_variance.linear_features import Linear
-from symbound.learning.fitting.erm import erm
+from symbound.learning.fitting.erm import computed_fit
 from symbound.learning.fitting.family import family_of
 from symbound.learning.integration.formula_display import readable_formula
 from symbound.model.class_tree import as_class
@@ -204,7 +204,7 @@ class Training(Goal[Answer]):
 
         What the fit assumes of the constants joins the givens.
         """
-        fit = erm(
+        fit = computed_fit(
             self.hypotheses,
             self.context.population.sample_of(rows),
             cost=self.context.loss.cost,

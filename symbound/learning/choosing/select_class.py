@@ -27,7 +27,7 @@ from symbound.learning.choosing.numbered_classes import (
     rounded,
     stated_together,
 )
-from symbound.learning.fitting.erm import erm
+from symbound.learning.fitting.erm import computed_fit
 from symbound.learning.fitting.task import default_cost
 from symbound.model.aliases import Formula, Formulas
 from symbound.model.class_tree import FunctionClass
@@ -186,9 +186,11 @@ def _fit(hypotheses: FunctionClass, request: Request) -> Result:
     if len(labels) == 1 and len(both := labels | (declared or set())) == 2:  # the sample shows only one kind
         labels, cost = both, cost and as_cost(cost)._with_coding(coding_of(both))
     if request.margin is None:
-        return erm(hypotheses, sample, cost=cost, timeout=request.timeout)
+        return computed_fit(hypotheses, sample, cost=cost, timeout=request.timeout)
     errors = bind_loss(Cost("zero_one"), SIGNS, labels)
-    fit = erm(hypotheses, errors.recoded(sample), cost=ramp_cost(request.margin), timeout=request.timeout)
+    fit = computed_fit(
+        hypotheses, errors.recoded(sample), cost=ramp_cost(request.margin), timeout=request.timeout
+    )
     return replace(fit, parts={**fit.parts, **errors.parts()})
 
 

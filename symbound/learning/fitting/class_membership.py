@@ -15,7 +15,7 @@ from symbound.language.numbers import from_python, substitute
 from symbound.language.syntax import CONDITIONS
 from symbound.learning.costs.population_question import points_of
 from symbound.learning.fitting import exact_matrices as mx
-from symbound.learning.fitting.erm import erm
+from symbound.learning.fitting.erm import computed_fit
 from symbound.learning.fitting.family import ClassCase
 from symbound.learning.fitting.mean_cost import decided
 from symbound.learning.fitting.population_goal import BestInClass
@@ -149,7 +149,7 @@ def _is_refuted(goal: BestInClass, formula: sp.Expr) -> bool:
             decided(substitute(formula, dict(zip(goal.inputs, point))), population.facts) for point in points
         ]
         data = Sample(points, y=values)
-        fit = erm(
+        fit = computed_fit(
             goal.family.hypotheses, data, cost="zero_one" if outputs else "squared", timeout=_TRIED_SECONDS
         )
         return Facts().positive(without_floats(fit.lower))

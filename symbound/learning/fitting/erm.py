@@ -23,8 +23,9 @@ from symbound.learning.fitting.fit_notation import (
     readable_value,
 )
 from symbound.learning.fitting.fit_report import description, in_plain_inputs, ridge_given
+from symbound.learning.fitting.least_cost_bounds import LeastCost
 from symbound.learning.fitting.mean_cost import mean_cost
-from symbound.learning.fitting.task import BestFit, default_cost, make_task, with_labels
+from symbound.learning.fitting.task import BestFit, default_cost, with_labels
 from symbound.model.aliases import Formula
 from symbound.model.class_tree import FunctionClass, as_class
 from symbound.model.column_order import with_ordered_columns
@@ -32,6 +33,7 @@ from symbound.model.costs import CostLike
 from symbound.model.sample import SampleLike
 from symbound.numerics.effort import Effort
 from symbound.numerics.rounding import short_decimal
+from symbound.suprema.fallback.sure_answer import answered
 
 _FORMULA_DIGITS = 50
 
@@ -69,7 +71,8 @@ def erm(
     -------
     Result
         The parts are the fitted predictor's `.formula` and `.parameters`, its empirical `.cost` without
-        the penalty, and `.unique`. The first two are None where the least cost is only approached.
+        the penalty, and `.unique`. The first two are None where the least cost is only approached,
+        or is only enclosed between formulas in the constants.
 
     Examples
     --------
@@ -78,12 +81,41 @@ def erm(
     >>> fit.formula, fit.value
     (x/2 + 1/6, 1/18)
     """
-    hypotheses, sample = as_class(hypotheses), with_labels(with_ordered_columns(sample, hypotheses))
     effort = Effort.of(method, tol=tol, atol=atol, timeout=timeout)
+    return answered(_asked(hypotheses, sample, cost, ridge, penalise_bias, effort))
+
+
+def computed_fit(
+    hypotheses: FunctionClass,
+    sample: SampleLike,
+    *,
+    cost: CostLike | None = None,
+    ridge: Formula | None = None,
+    penalise_bias: bool = False,
+    timeout: float | None = limits.SECONDS,
+) -> Result:
+    """Like `erm` without the fallback, for callers that need the fitted predictor."""
+    return _asked(hypotheses, sample, cost, ridge, penalise_bias, Effort.of(timeout=timeout)).computed()
+
+
+def _asked(
+    hypotheses: FunctionClass,
+    sample: SampleLike,
+    cost: CostLike | None,
+    ridge: Formula | None,
+    penalise_bias: bool,
+    effort: Effort,
+) -> LeastCost:
+    hypotheses, sample = as_class(hypotheses), with_labels(with_ordered_columns(sample, hypotheses))
     chosen = default_cost([hypotheses], sample, cost)
-    task = make_task(hypotheses, sample, chosen, effort, ridge, penalise_bias)
     question = {"ask": "erm", "class": hypotheses, "sample": sample, "cost": chosen}
-    return fit_result(task, *fit_task(task), question | fit_problem_keys(ridge, penalise_bias, effort))
+    question |= fit_problem_keys(ridge, penalise_bias, effort)
+    return LeastCost(hypotheses, sample, effort, question, chosen, ridge, penalise_bias, _computed)
+
+
+def _computed(asked: LeastCost) -> Result:
+    task = asked.new_task()
+    return fit_result(task, *fit_task(task), asked.question)
 
 
 def fit_problem_keys(ridge: object, penalise_bias: bool, effort: Effort) -> dict[str, Any]:

@@ -16,7 +16,7 @@ from symbound.learning.fitting.class_membership import (
     formula_in,
     read_predictor,
 )
-from symbound.learning.fitting.erm import erm
+from symbound.learning.fitting.erm import computed_fit
 from symbound.learning.fitting.excess_steps import approximation_error, estimation_error, excess
 from symbound.learning.fitting.fit_notation import (
     BEST_IN_CLASS,
@@ -144,7 +144,9 @@ def _fit_on(sample: Sample, goal: BestInClass, timeout: float | None) -> Result:
         unknown := set(labels_of(sample)) - set(goal.population.labels or ())
     ):
         raise InputError(f"The distribution never gives the label {spelled(unknown)}. Make the labels agree.")
-    return erm(goal.family.hypotheses, goal.loss.recoded(sample), cost=goal.loss.cost, timeout=timeout)
+    return computed_fit(
+        goal.family.hypotheses, goal.loss.recoded(sample), cost=goal.loss.cost, timeout=timeout
+    )
 
 
 def _givens(

@@ -67,7 +67,7 @@ def fit_task(task: BestFit) -> tuple[Fit, Proof]:
             "This cost is for classifiers, and this class predicts real numbers. Type it as a condition, put "
             "sign(...) around it, or use the cost 'hinge' or 'logistic'."
         )
-    proof = _defined(task)
+    proof = opened_fit(task)
     fit = solve(replace(task, proof=proof))
     if task.effort.method == "exact" and isinstance(proof.current, nt.Within):
         raise UnsupportedError(NOT_EXACT)
@@ -79,7 +79,8 @@ def fit_task(task: BestFit) -> tuple[Fit, Proof]:
     return replace(fit, point=(fit.case.pinned if fit.case else {}) | fit.point), proof
 
 
-def _defined(task: BestFit) -> Proof:
+def opened_fit(task: BestFit) -> Proof:
+    """Start the proof of a fit with its definition."""
     penalty = nt.product(RIDGE, SQUARED_WEIGHTS) if task.ridge != 0 else sp.S.Zero
     proof = Proof(over_class(nt.terms(st.EmpiricalRisk(COST, FUNCTION), penalty)))
     reason = say("The empirical cost is the mean cost on the sample.")

@@ -1,0 +1,122 @@
+"""The fallback's bounds on a least cost: one hypothesis above, and each point's least cost below."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import sympy as sp
+
+from symbound.derivation import notation as nt
+from symbound.derivation.result import Result
+from symbound.derivation.steps import Given, Proof, say
+from symbound.language.numbers import substitute
+from symbound.learning.fitting.family import ClassCase
+from symbound.learning.fitting.fit import Fit
+from symbound.learning.fitting.fit_methods import opened_fit
+from symbound.learning.fitting.fit_notation import written_point
+from symbound.learning.fitting.fit_report import ridge_given
+from symbound.learning.fitting.mean_cost import mean_cost
+from symbound.learning.fitting.set_geometry import contains_point
+from symbound.learning.fitting.task import TARGET, BestFit, make_task
+from symbound.model.classifier import Point
+from symbound.model.costs import Cost
+from symbound.model.sets.parameter_set import ParameterSet, Shape
+from symbound.numerics.polyhedra import Vector
+from symbound.model.setting import Setting
+from symbound.model.spans import Span
+from symbound.suprema.fallback.prediction_ranges import POINT_BY_POINT, PredictionRanges
+from symbound.suprema.fallback.quantity import ABOVE, BELOW, SUBCLASS, Bound, Quantity
+
+_CASES = 4  # of a union, whose members are tried
+
+
+@dataclass(frozen=True)
+class LeastCost(Quantity):
+    cost: Cost
+    ridge: Any
+    penalise_bias: bool
+    compute: Callable[[Any], Result]
+
+    title, noun = "Empirical risk minimisation", "least cost"
+    direction, is_homogeneous = -1, False
+
+    @cached_property
+    def task(self) -> BestFit:
+        """The fallback's own task, which has assumed nothing for a method that then failed."""
+        return self.new_task()
+
+    def new_task(self) -> BestFit:
+        assert self.sample
+        return make_task(self.hypotheses, self.sample, self.cost, self.effort, self.ridge, self.penalise_bias)
+
+    def computed(self) -> Result:
+        return self.compute(self)
+
+    @property
+    def setting(self) -> Setting:
+        return self.task.setting
+
+    @property
+    def outside_names(self) -> set[str]:
+        return super().outside_names | self.setting._more.names
+
+    def opening(self) -> Proof:
+        return opened_fit(self.task)
+
+    def state(self) -> list[Given]:
+        return []
+
+    def circumstances(self) -> list[Given]:
+        task = self.task
+        return task.givens() + [ridge_given([task.ridge], self.penalise_bias)] * (task.ridge != 0)
+
+    def completed(self, result: Result) -> Result:
+        """The best hypothesis depends on the constants, so none is returned."""
+        parts = {"cost": result if self.task.ridge == 0 else None, "formula": None, "parameters": None}
+        return replace(result, parts=parts | {"unique": None} | self.task.context.loss.parts())
+
+    def bounds(self) -> Iterator[Bound]:
+        task = self.task
+        if task.cost._is_discrete or not (self.open_constants or self.outside_names):
+            return
+        ranges, prediction = (
+            PredictionRanges.of(self.hypotheses, self._labelled_setting()),
+            sp.Dummy(real=True),
+        )
+        loss = task.context.loss(prediction, TARGET)
+        for known, words in (
+            ({prediction: ranges.spans}, "in its own range"),
+            ({prediction: [Span()] * len(task.rows)}, "of all"),
+        ):
+            least = sp.Add(*(span.low for span in ranges.through(loss, dict(known)))) / task.size
+            reason = say("At best, each point gets the prediction {} that costs least.", words)
+            reason += say(" The penalty is not negative.") if task.ridge != 0 else ()
+            yield self.bound(BELOW, least, POINT_BY_POINT, reason)
+        for case in task.family.cases[:_CASES]:
+            for point in self._points(case):
+                cost = nt.ends(mean_cost(task, Fit(substitute(case.formula, point), point)))[2]
+                chosen = case.pinned | point
+                reason = (
+                    say("Take the hypothesis with {}.", written_point(chosen))
+                    if chosen
+                    else say("Take the one hypothesis.")
+                )
+                yield self.bound(ABOVE, cost + task.ridge * case.penalty(point), SUBCLASS, reason)
+
+    def _labelled_setting(self) -> Setting:
+        setting = self.side_setting()
+        setting.read_labels(setting.constants.names)
+        return setting
+
+    def _points(self, case: ClassCase) -> Iterator[Point]:
+        """A few allowed parameter values: 0, and the two that lie furthest along the diagonal."""
+        facts, found = self.task.facts, [tuple(sp.S.Zero for _ in case.parameters)]
+        shapes = [each for each in case.sets if isinstance(each, ParameterSet) and not each.rays]
+        for side in (sp.S.One, sp.S.NegativeOne):
+            ends: dict[Shape, Vector | None] = {each: each.maximiser((side,) * len(each.symbols), facts).point for each in shapes}
+            parts = (ends.get(each) or (sp.S.Zero,) * len(each.symbols) for each in case.sets)
+            found.append(tuple(value for part in parts for value in part))
+        for values in dict.fromkeys(found):
+            if contains_point(case.sets, values, facts):
+                yield dict(zip(case.parameters, values))

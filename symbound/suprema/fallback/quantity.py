@@ -1,0 +1,138 @@
+"""What the fallback needs to know of a complexity, a supremum or a least cost."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, ClassVar, Self
+
+import sympy as sp
+
+from symbound.derivation import notation as nt
+from symbound.derivation.notation.textbook_form import textbook
+from symbound.derivation.result import Result
+from symbound.derivation.steps import Given, Lemma, Proof, Prose, Step
+from symbound.model.class_tree import FunctionClass
+from symbound.model.sample import Sample
+from symbound.model.setting import Setting
+from symbound.numerics.effort import Effort
+from symbound.numerics.rounding import short_decimal, without_floats
+
+BELOW, ABOVE = -1, 1
+_DIGITS = 3
+_COARSE_TOL, _COARSE_ATOL = 2e-3, 1e-5
+
+SUBCLASS = Lemma(
+    "subclass",
+    "A part of the class",
+    "A supremum over a class is at least that over any part of it, and an infimum is at most that.",
+)
+
+
+@dataclass(frozen=True)
+class Bound:
+    """A formula in the constants that lies on one side of a quantity, and the steps that show it."""
+
+    side: int
+    value: sp.Expr
+    steps: tuple[Step, ...] = ()
+    is_sampled: bool = False
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A finished proof, with what the result says beside it."""
+
+    proof: Proof
+    remarks: tuple[Prose, ...] = ()
+    confidence: sp.Expr = sp.S.One
+    witness: Any = None
+
+
+@dataclass(frozen=True)
+class Quantity(ABC):
+    """A number that is asked of a class on a sample, and that can be asked of other classes too."""
+
+    hypotheses: FunctionClass
+    sample: Sample | None
+    effort: Effort
+    question: Mapping[str, Any]
+
+    title: ClassVar[str]
+    noun: ClassVar[str]
+    direction: ClassVar[int] = 1  # 1 if a larger class has a larger value, and -1 if it has a smaller one
+    is_homogeneous: ClassVar[bool] = True  # whether doubling all functions doubles it
+    is_mean: ClassVar[bool] = False  # whether it takes a search for each sign vector
+
+    @abstractmethod
+    def computed(self) -> Result:
+        """The answer of the exact and numeric methods, or their refusal."""
+
+    @property
+    @abstractmethod
+    def setting(self) -> Setting:
+        """The setting in which the fallback's own steps are written."""
+
+    @abstractmethod
+    def opening(self) -> Proof:
+        """A new proof that has got as far as writing the quantity in terms of the class."""
+
+    @abstractmethod
+    def bounds(self) -> Iterator[Bound]:
+        """Bounds that hold for all values of the constants."""
+
+    @abstractmethod
+    def state(self) -> list[Given]:
+        """Check the class, and return the lines that state it."""
+
+    @abstractmethod
+    def circumstances(self) -> list[Given]:
+        """The rest of the statement. It is read last, so that it lists all that had to be assumed."""
+
+    def completed(self, result: Result) -> Result:
+        """Add the fields that only this kind of result has."""
+        return result
+
+    @cached_property
+    def open_constants(self) -> dict[str, sp.Symbol]:
+        """The constants that the class uses, and that have no value."""
+        used = {name for each in self.hypotheses._walk() for name in each._names_used()}
+        return {name: symbol for name, symbol in self.setting.symbols.items() if name in used}
+
+    @property
+    def outside_names(self) -> set[str]:
+        """The constants that occur elsewhere than in the class."""
+        return set(self.sample._constants.names) if self.sample else set()
+
+    def of(self, hypotheses: FunctionClass) -> Self:
+        return replace(self, hypotheses=hypotheses)
+
+    def coarsely(self, hypotheses: FunctionClass, seconds: float, share: int = 1) -> Self:
+        """The question for another class, to about three digits, and with one part in `share` of δ."""
+        effort = self.effort
+        tolerances = {"tol": max(effort.tol, _COARSE_TOL), "atol": max(effort.atol, _COARSE_ATOL)}
+        limits = {"deadline": effort.deadline.within(seconds), "delta": effort.delta / share}
+        return replace(self, hypotheses=hypotheses, effort=replace(effort, **tolerances, **limits))  # type: ignore[arg-type]
+
+    def side_setting(self) -> Setting:
+        """A setting with no names given out, whose assumptions reach the statement all the same."""
+        twin = self.setting.twin()
+        twin.knowledge = self.setting.knowledge
+        return twin
+
+    def bound(self, side: int, value: sp.Expr, lemma: Lemma, reason: Prose) -> Bound:
+        """A bound that one step shows."""
+        proof = Proof(self.opening().current)
+        if value.is_number and value.is_finite and not (value.is_Rational and value.q < 100):
+            value = short_decimal(value, side, _DIGITS)
+            shown = nt.Decimal(value)
+        else:
+            shown = textbook(value)
+        proof.advance("≤" if side == ABOVE else "≥", shown, lemma, reason)
+        return Bound(side, value, tuple(proof.steps))
+
+
+def short_end(result: Result, side: int) -> sp.Expr:
+    """One end of a numeric result, rounded outward to a short decimal."""
+    end = without_floats(result.upper if side == ABOVE else result.lower)
+    return end if end.is_infinite else short_decimal(end, side, _DIGITS)
