@@ -19,7 +19,9 @@ def nesting_in(constant: sp.Symbol, hypotheses: FunctionClass, setting: Setting)
         moved = {constant: constant + direction * sp.Dummy(positive=True)}
         allowed = [*setting.facts.relations, *_signs_of(constant)]
         facts = setting.facts.given(each.xreplace(moved) for each in allowed)
-        if all(_implied(limit.xreplace(moved), limit, limits, facts) for limit in limits if limit.has(constant)):
+        if all(
+            _implied(limit.xreplace(moved), limit, limits, facts) for limit in limits if limit.has(constant)
+        ):
             return direction
     return 0
 

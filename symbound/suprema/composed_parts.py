@@ -49,17 +49,20 @@ def _written(objective: Objective, instance: Parametric, factor: sp.Expr) -> sp.
     return nt.Sup(body, *instance.written_domain) if instance.parameters else body
 
 
-def _reduce(objective: Objective, before: sp.Expr, name: sp.Expr, whole: Parametric, factor: sp.Expr) -> Score:
+def _reduce(
+    objective: Objective, before: sp.Expr, name: sp.Expr, whole: Parametric, factor: sp.Expr
+) -> Score:
     choices = list(_labeling_choices(objective, whole))
     if not choices:
         return reduce_formula(objective, before, name, whole, factor)
     listed = {symbol for each in choices for symbol in each.symbols}
-    shown = [
-        nt.Chain(nt.row(each.symbols), "∈", nt.Braces(*map(nt.row, each.points))) for each in choices
-    ]
+    shown = [nt.Chain(nt.row(each.symbols), "∈", nt.Braces(*map(nt.row, each.points))) for each in choices]
     fewer = replace(
         whole,
-        constraints=(*(c for c in conjuncts(whole.constraints) if listed.isdisjoint(c.free_symbols)), *choices),
+        constraints=(
+            *(c for c in conjuncts(whole.constraints) if listed.isdisjoint(c.free_symbols)),
+            *choices,
+        ),
         written_constraints=(*whole.written_constraints, *shown),
     )
     reason = say(

@@ -22,9 +22,9 @@ from symbound.learning.fitting.task import TARGET, BestFit, make_task
 from symbound.model.classifier import Point
 from symbound.model.costs import Cost
 from symbound.model.sets.parameter_set import ParameterSet, Shape
-from symbound.numerics.polyhedra import Vector
 from symbound.model.setting import Setting
 from symbound.model.spans import Span
+from symbound.numerics.polyhedra import Vector
 from symbound.suprema.fallback.prediction_ranges import POINT_BY_POINT, PredictionRanges
 from symbound.suprema.fallback.quantity import ABOVE, BELOW, SUBCLASS, Bound, Quantity
 
@@ -114,7 +114,9 @@ class LeastCost(Quantity):
         facts, found = self.task.facts, [tuple(sp.S.Zero for _ in case.parameters)]
         shapes = [each for each in case.sets if isinstance(each, ParameterSet) and not each.rays]
         for side in (sp.S.One, sp.S.NegativeOne):
-            ends: dict[Shape, Vector | None] = {each: each.maximiser((side,) * len(each.symbols), facts).point for each in shapes}
+            ends: dict[Shape, Vector | None] = {
+                each: each.maximiser((side,) * len(each.symbols), facts).point for each in shapes
+            }
             parts = (ends.get(each) or (sp.S.Zero,) * len(each.symbols) for each in case.sets)
             found.append(tuple(value for part in parts for value in part))
         for values in dict.fromkeys(found):

@@ -11,7 +11,7 @@ import sympy as sp
 from symbound.derivation import notation as nt
 from symbound.derivation.result import Result
 from symbound.derivation.steps import Lemma, Prose, Table, say
-from symbound.errors import SymboundError, UnsupportedError
+from symbound.errors import SymboundError
 from symbound.model.fixed_constants import with_constants, without_limits
 from symbound.model.nested_classes import includes_zero, nesting_in
 from symbound.model.spans import Span, span_of

@@ -1,8 +1,8 @@
 """Hold a quantity between the tightest of its bounds, with ends that stay short enough to read."""
 
 import math
-from typing import Any
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import sympy as sp
