@@ -72,7 +72,7 @@ def test_a_p_close_to_one_is_enclosed():
     assert limit * (1 - 1e-6) <= result.lower <= limit * 3**1e-7
     assert limit <= result.upper <= limit * (1 + 1e-6)
     with pytest.raises(sb.SymboundError, match="further from 1"):
-        sb.supremum(ball, points, [1, 1, -1, 1])
+        sb.supremum(ball, points, [1, 1, -1, 1], method="exact")
 
 
 def test_a_long_list_gives_its_first_best_member():

@@ -91,9 +91,9 @@ class ComplexityQuantity(SignedQuantity):
         is_absolute = self.convention.is_absolute
         gains = [span.size(facts) if is_absolute else span.radius for span in spans]
         reason = say(
-            "At best, each point gets the end of its own range of predictions that its sign asks for. On "
-            "average that gains {}.",
-            "no more than its largest size" if is_absolute else "half the width of the range",
+            "{} At best, each point gets the end that its sign asks for, which gains {}.",
+            self.ranges.in_words(),
+            "at most the size of the larger end" if is_absolute else "half the width on average",
         )
         value = self.convention.numerator * sp.Add(*gains) / self.setting.size
         yield self.bound(ABOVE, sp.factor_terms(value), POINT_BY_POINT, reason)

@@ -7,7 +7,6 @@ import sympy as sp
 from symbound.language.from_sympy import as_text
 from symbound.language.parser import parse_formula
 from symbound.language.text_names import with_values
-from symbound.model.abstract_classes import ReluNetwork
 from symbound.model.class_tree import Combination, FunctionClass
 from symbound.model.function_classes import AllFunctions, FiniteClass, HypothesisClass, KernelClass
 from symbound.model.instance import instantiate
@@ -40,8 +39,6 @@ def _fixed(hypotheses: FunctionClass, own: Mapping[str, sp.Expr]) -> FunctionCla
         return FiniteClass([hypotheses._grid.exact(row, values) for row in hypotheses._grid.cells])
     if isinstance(hypotheses, KernelClass):
         return KernelClass(*(substituted(node.place.source, own) for node in hypotheses._formulas()))
-    if isinstance(hypotheses, ReluNetwork):
-        return ReluNetwork([substituted(node.place.source, own) for node in hypotheses._norms])
     if isinstance(hypotheses, AllFunctions):
         return AllFunctions(substituted(hypotheses._values, own))
     assert isinstance(hypotheses, HypothesisClass)

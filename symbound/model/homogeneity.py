@@ -10,7 +10,6 @@ from dataclasses import dataclass
 import sympy as sp
 
 from symbound.errors import UnsupportedError
-from symbound.model.abstract_classes import ReluNetwork
 from symbound.model.class_tree import Combination, FunctionClass, Pointwise, ZeroOneLoss
 from symbound.model.function_classes import HypothesisClass, KernelClass
 from symbound.model.instance import instantiate
@@ -118,6 +117,4 @@ def _degree(whole: FunctionClass, name: str, degrees: _Degrees, setting: Setting
         return degrees(member_of(whole, members, setting)[0])
     if isinstance(whole, KernelClass) and name not in whole._kernel.names():
         return degrees(setting.constant(whole._radius))
-    if isinstance(whole, ReluNetwork):
-        return degrees(sp.Mul(*map(setting.constant, whole._norms)))
     return degrees.unknown(name) if name in whole._names_used() else sp.S.Zero

@@ -2,7 +2,6 @@
 
 import sympy as sp
 
-from symbound.model.abstract_classes import ReluNetwork
 from symbound.model.class_tree import FunctionClass
 from symbound.model.function_classes import HypothesisClass, KernelClass
 from symbound.model.instance import instantiate
@@ -54,13 +53,9 @@ def _limits(part: FunctionClass, constant: sp.Symbol, setting: Setting) -> list[
     if isinstance(part, HypothesisClass):
         instance = instantiate(part._declaration, setting, int(setting.dimension))
         return None if instance.formula.has(constant) else list(conjuncts(instance.constraints))
-    if isinstance(part, ReluNetwork):
-        radii = part._norms
-    elif isinstance(part, KernelClass) and constant.name not in part._kernel.names():
-        radii = (part._radius,)
-    else:
-        return None
-    return [sp.Le(sp.Dummy(real=True), setting.constant(radius)) for radius in radii]
+    if isinstance(part, KernelClass) and constant.name not in part._kernel.names():
+        return [sp.Le(sp.Dummy(real=True), setting.constant(part._radius))]
+    return None
 
 
 def _signs_of(constant: sp.Symbol) -> list[sp.Basic]:

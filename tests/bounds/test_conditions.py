@@ -210,7 +210,7 @@ def test_a_loss_class_goes_into_a_bound_with_the_same_reading():
 )
 def test_a_fit_assumes_no_rank_that_the_declarations_rule_out(degree, sample):
     with pytest.raises(UnsupportedError, match="linearly dependent"):
-        sb.erm(sb.classes.polynomials(degree, None), sample)
+        sb.erm(sb.classes.polynomials(degree, None), sample, method="exact")
     assert len(sb.erm(sb.classes.polynomials(1, None), anywhere("x in {0, 1}")).conditions) == 1
 
 

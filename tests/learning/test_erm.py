@@ -288,7 +288,7 @@ def test_the_ball_of_the_linear_kernel_is_the_euclidean_ball(cost):
         (LINES, MIXED, {"cost": "logistic", "method": "exact"}, "No exact method"),
         (LINES, DATA, {"cost": "(f - y)^4"}, "bounded range"),
         (LINES, sb.Sample.symbolic("n"), {"cost": "absolute"}, "only least squares"),
-        (H("w0 + w1*x", "w0, w1 in [-B, B]"), DATA, {}, "depends on the sign"),
+        (H("w0 + w1*x", "w0, w1 in [-B, B]"), DATA, {"method": "exact"}, "depends on the sign"),
         (H("w*y", "w in R"), DATA, {}, "cannot use the label"),
         (sb.classes.thresholds(), MIXED, {"ridge": 1}, "ridge needs"),
         (sb.classes.thresholds(), DATA, {"cost": {(1, 1): 0, (-1, 1): 1}}, "does not know the label"),

@@ -52,9 +52,12 @@ def test_a_composed_sum_is_solved_as_one_formula(lines):
     assert sb.verify(found).ok
 
 
-def test_a_composed_hull_has_a_bound_but_no_exact_value(lines):
+def test_a_composed_hull_has_bounds_but_no_exact_value(lines):
+    squashed = lines.hull().compose("tanh")
     with pytest.raises(sb.SymboundError, match="rademacher_bound"):
-        sb.empirical_rademacher(lines.hull().compose("tanh"), [1, 2])
+        sb.empirical_rademacher(squashed, [1, 2], method="exact")
+    found, convex = (sb.empirical_rademacher(each, [1, 2]) for each in (squashed, lines.compose("tanh")))
+    assert convex.lower - 2e-3 <= found.lower <= convex.upper <= found.upper <= 1
 
 
 def test_a_loss_class_takes_each_spelling_of_a_cost():

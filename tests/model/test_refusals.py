@@ -90,8 +90,10 @@ def test_bad_samples(lines, points, message):
             "too large",
         ),
         (
-            lambda F: sb.empirical_rademacher(sb.HypothesisClass("sin(w*x)", "w in R"), [1, 2]),
-            "No closed form",
+            lambda F: sb.empirical_rademacher(
+                sb.HypothesisClass("sin(w*x)", "w in R"), [1, "sqrt(2)"], method="exact"
+            ),
+            "No exact method",
         ),
         (lambda F: sb.ask({"ask": "sup", "class": "x", "point": [1]}), "Did you mean 'points'"),
     ],

@@ -77,31 +77,27 @@ class LeastCost(Quantity):
         return replace(result, parts=parts | {"unique": None} | self.task.context.loss.parts())
 
     def bounds(self) -> Iterator[Bound]:
-        task = self.task
-        if task.cost._is_discrete or not (self.open_constants or self.outside_names):
-            return
-        ranges, prediction = (
-            PredictionRanges.of(self.hypotheses, self._labelled_setting()),
-            sp.Dummy(real=True),
-        )
-        loss = task.context.loss(prediction, TARGET)
-        for known, words in (
-            ({prediction: ranges.spans}, "in its own range"),
-            ({prediction: [Span()] * len(task.rows)}, "of all"),
-        ):
-            least = sp.Add(*(span.low for span in ranges.through(loss, dict(known)))) / task.size
-            reason = say("At best, each point gets the prediction {} that costs least.", words)
+        if not self.task.cost._is_discrete and (self.open_constants or self.outside_names):
+            yield from self._from_ranges()
+            yield from self._from_members()
+
+    def _from_ranges(self) -> Iterator[Bound]:
+        task, prediction = self.task, sp.Dummy(real=True)
+        ranges = PredictionRanges.of(self.hypotheses, self._labelled_setting())
+        loss, anything = task.context.loss(prediction, TARGET), [Span()] * len(task.rows)
+        for spans, words in ((anything, say("Allow any prediction.")), (ranges.spans, ranges.in_words())):
+            least = sp.Add(*(span.low for span in ranges.through(loss, {prediction: spans}))) / task.size
+            reason = say("{} At best, each point gets the one that costs least.", words)
             reason += say(" The penalty is not negative.") if task.ridge != 0 else ()
             yield self.bound(BELOW, least, POINT_BY_POINT, reason)
+
+    def _from_members(self) -> Iterator[Bound]:
+        task = self.task
         for case in task.family.cases[:_CASES]:
             for point in self._points(case):
                 cost = nt.ends(mean_cost(task, Fit(substitute(case.formula, point), point)))[2]
-                chosen = case.pinned | point
-                reason = (
-                    say("Take the hypothesis with {}.", written_point(chosen))
-                    if chosen
-                    else say("Take the one hypothesis.")
-                )
+                chosen = written_point(case.pinned | point) if case.pinned or point else case.formula
+                reason = say("Keep only the hypothesis with {}.", chosen)
                 yield self.bound(ABOVE, cost + task.ridge * case.penalty(point), SUBCLASS, reason)
 
     def _labelled_setting(self) -> Setting:

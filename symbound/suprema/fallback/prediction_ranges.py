@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 
 import sympy as sp
 
+from symbound.derivation import notation as nt
 from symbound.derivation.indices import OTHER_POINT, POINT
-from symbound.derivation.steps import Given, Lemma
+from symbound.derivation.steps import Given, Lemma, Prose, listed, say
 from symbound.errors import UnsupportedError
 from symbound.model import problem_statement as stated
 from symbound.model.class_tree import FunctionClass, Pointwise, ZeroOneLoss
@@ -44,6 +45,13 @@ class PredictionRanges:
         found.spans = found._walk(named)
         found.givens += stated.combined_givens(named, CLASS)
         return found
+
+    def in_words(self) -> Prose:
+        """A sentence that gives the intervals."""
+        written = [nt.Span(span.low, span.high, "[]") for span in self.spans]
+        if len(set(written)) == 1:
+            return say("At each point, the predictions lie in {}.", written[0])
+        return say("Point by point, the predictions lie in {}.", listed([(each,) for each in written], ", "))
 
     def through(self, formula: sp.Expr, known: dict[sp.Expr, Sequence[Span]]) -> list[Span]:
         """Enclose a formula at each point, given the intervals of its other variables there."""

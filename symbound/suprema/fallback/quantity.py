@@ -19,7 +19,7 @@ from symbound.numerics.effort import Effort
 from symbound.numerics.rounding import short_decimal, without_floats
 
 BELOW, ABOVE = -1, 1
-_DIGITS = 3
+_DIGITS, _FINEST = 3, sp.Rational(1, 10**9)
 _COARSE_TOL, _COARSE_ATOL = 2e-3, 1e-5
 
 SUBCLASS = Lemma(
@@ -47,6 +47,7 @@ class Finding:
     remarks: tuple[Prose, ...] = ()
     confidence: sp.Expr = sp.S.One
     witness: Any = None
+    is_wide: bool = False  # whether it rests on bounds that may be far apart
 
 
 @dataclass(frozen=True)
@@ -135,4 +136,6 @@ class Quantity(ABC):
 def short_end(result: Result, side: int) -> sp.Expr:
     """One end of a numeric result, rounded outward to a short decimal."""
     end = without_floats(result.upper if side == ABOVE else result.lower)
-    return end if end.is_infinite else short_decimal(end, side, _DIGITS)
+    if end.is_infinite:
+        return end
+    return side * sp.ceiling(side * short_decimal(end, side, _DIGITS) / _FINEST) * _FINEST

@@ -128,7 +128,7 @@ class SupremumQuantity(SignedQuantity):
         total = sum(terms[1:], terms[0])
         total = total.absolute(self.setting.facts) if self.convention.is_absolute else total
         for side, end, word in ((BELOW, total.low, "smallest"), (ABOVE, total.high, "largest")):
-            reason = say("Give each point the prediction in its range that makes the sum {}.", word)
+            reason = say("{} Give each point the one that makes the sum {}.", self.ranges.in_words(), word)
             yield self.bound(side, self._scale * end, POINT_BY_POINT, reason)
         yield from self._from_member(signs)
         yield from self.from_subclass(signs)

@@ -4,7 +4,8 @@ from contextlib import suppress
 
 from symbound.derivation.derivation import Derivation
 from symbound.derivation.result import Result, result_of
-from symbound.errors import UnsupportedError
+from symbound.derivation.steps import say
+from symbound.errors import UndecidedError, UnsupportedError, in_python
 from symbound.model.abstract_classes import AbstractClass
 from symbound.suprema.fallback.by_scaling import scaled
 from symbound.suprema.fallback.ladder import from_ladder
@@ -19,7 +20,7 @@ def answered(quantity: Quantity) -> Result:
     except UnsupportedError as refusal:
         if _may_fall_back(quantity, refusal):
             with suppress(UnsupportedError):
-                if result := _fallen_back(quantity):
+                if result := _fallen_back(quantity, refusal):
                     return result
         raise
 
@@ -32,13 +33,18 @@ def _may_fall_back(quantity: Quantity, refusal: UnsupportedError) -> bool:
     return not is_described and (quantity.effort.method == "exact" or not refusal.advises("method"))
 
 
-def _fallen_back(quantity: Quantity) -> Result | None:
+def _fallen_back(quantity: Quantity, refusal: UnsupportedError) -> Result | None:
     stated = quantity.state()
     if not (found := _finding(quantity)):
         return None
     givens = (*stated, *quantity.circumstances())
+    remarks = found.remarks
+    if isinstance(refusal, UndecidedError) and refusal.advises("constants") and found.is_wide:
+        remarks += (
+            say("{} Declaring more about the constants may give an exact answer.", in_python(refusal.cause)),
+        )
     result = result_of(
-        Derivation(quantity.title, givens, tuple(found.proof.steps), found.remarks),
+        Derivation(quantity.title, givens, tuple(found.proof.steps), remarks),
         quantity.question,
         quantity.setting.own_symbols,
         confidence=found.confidence,

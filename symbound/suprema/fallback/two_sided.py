@@ -57,7 +57,7 @@ def finding(quantity: Quantity, proof: Proof, is_sampled: bool) -> Finding:
         remarks.insert(0, chance)
     if quantity.effort.deadline.has_passed:
         remarks.append(say("Time ran out, so a larger timeout may narrow this."))
-    return Finding(proof, tuple(remarks), confidence)
+    return Finding(proof, tuple(remarks), confidence, is_wide=True)
 
 
 def _advice(quantity: Quantity) -> Prose:
