@@ -13,6 +13,7 @@ from flint import ctx
 from symbound.checking.verifying import unstated
 from symbound.checking.verifying.answers.answer_case import Answer, Case
 from symbound.checking.verifying.answers.answer_checks import ANSWERS, WITNESSES
+from symbound.checking.verifying.answers.piece_checks import BY_CASES, in_every_piece
 from symbound.checking.verifying.evaluation import array_arithmetic as ar
 from symbound.checking.verifying.evaluation.array_arithmetic import Unknown, Wrong
 from symbound.checking.verifying.evaluation.scope import ProblemInstance, Scope
@@ -27,12 +28,14 @@ from symbound.checking.verifying.steps import (
     theorem_check,
     witnesses,
 )
+from symbound.checking.verifying.steps.break_points import BreakPoints
 from symbound.checking.verifying.steps.instances import Instances
 from symbound.checking.verifying.steps.step_checker import StepChecker
 from symbound.checking.verifying.steps.verdicts import UNFORESEEN, Verdict, across_instances, guarded
 from symbound.checking.verifying.verification_report import (
     ANSWER,
     ASSUMPTIONS,
+    PIECES,
     THEOREM,
     VALUE,
     Check,
@@ -136,6 +139,15 @@ def _own(result: Result, seed: int, deadline: Deadline, context: Context) -> tup
         entry("Givens", lambda: across_instances(plain[:1], lambda scope: givens_check.check(scope, result))),
         entry(ANSWER, answered(partial(_plainly_read, ANSWERS[problem.ask]))),
     ]
+    points = BreakPoints(instances, sp.Tuple(result.lower, result.upper))
+    if problem.ask in BY_CASES and points.names:
+
+        def in_piece(scope: Scope) -> Verdict:
+            # The steps were not tried here, so they cannot vouch for the answer.
+            subjects = [subject for subject, _ in ends]
+            return ANSWERS[problem.ask](Case(scope, result, scope, walk.facts, subjects, context.outer))
+
+        checks.append(entry(PIECES, lambda: in_every_piece(points, in_piece)))
     if result.witness:
         checks.append(entry("Witness", answered(WITNESSES.get(problem.ask, _unread))))
     return steps, checks

@@ -11,7 +11,7 @@ from symbound.derivation.outline import Block, Heading, Paragraph
 
 Status = Literal["proved", "tested", "not checked", "failed"]
 STATUSES: tuple[Status, ...] = ("proved", "tested", "not checked", "failed")
-ANSWER, VALUE, ASSUMPTIONS, THEOREM = "Answer", "Value", "Assumptions", "Theorem"
+ANSWER, PIECES, VALUE, ASSUMPTIONS, THEOREM = "Answer", "Pieces", "Value", "Assumptions", "Theorem"
 BROKE_DOWN = "the check broke down"
 
 
@@ -29,7 +29,7 @@ class Check:
 
         Most checks may stay open, since the answer is checked without them.
         """
-        is_needed = self.name in (ANSWER, VALUE, ASSUMPTIONS, THEOREM)
+        is_needed = self.name in (ANSWER, PIECES, VALUE, ASSUMPTIONS, THEOREM)
         return self.status == "not checked" and (is_needed or self.reason.lower().startswith(BROKE_DOWN))
 
 

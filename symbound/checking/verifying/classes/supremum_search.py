@@ -42,7 +42,10 @@ def supremum(scope: Scope, region: Region, objective: Objective, is_linear: bool
     scope.trace.may_be_higher = True
     scale = scope.trace.scale
     best, at = search(region, objective, work)
-    best = np.where(_escapes(region, objective, at, best), np.inf, best)
+    is_endless = _escapes(region, objective, at, best)
+    if scope.world.is_thorough:
+        best, at = _further_out(region, objective, *_evolved(region, objective, at))
+    best = np.where(is_endless, np.inf, best)
     # Only the rounding at the best points counts. Others may be so far out that any error would pass.
     scope.trace.scale = scale
     objective(at[None])
@@ -57,6 +60,15 @@ def _escapes(region: Region, objective: Objective, at: Array, best: Array) -> Ar
     first, second = np.diff([best, *ar.floats(objective(further))], axis=0)
     is_endless = region.holds(further[0]) & region.holds(np.where(is_far, at * 1e100, at))
     return (first > 1) & (second > 0.9 * first) & is_endless  # type: ignore[no-any-return]
+
+
+def _further_out(region: Region, objective: Objective, best: Array, at: Array) -> tuple[Array, Array]:
+    """Go beyond `REACH` where that still gains, since a limit at infinity may be approached slowly."""
+    for moved in (np.where(np.abs(at) >= bl.REACH / 10, at * 1e4, at), at * 1e4):
+        values = ar.floats(objective(moved[None]))[0]
+        is_better = region.holds(moved, 0) & np.isfinite(values) & (values > best + 1e-7 * (1 + np.abs(best)))
+        best, at = np.where(is_better, values, best), np.where(is_better[:, None], moved, at)
+    return best, at
 
 
 def search(region: Region, objective: Objective, work: int) -> tuple[Array, Array]:
@@ -95,18 +107,24 @@ def search(region: Region, objective: Objective, work: int) -> tuple[Array, Arra
 
 def differential_evolution(region: Region, objective: Objective, start: Array) -> tuple[float, Array]:
     """Maximise one case to many digits by differential evolution. Return the value and the point."""
-    random = region.scope.world.random(20)
-    points = np.vstack([start, region.cloud(47)])
-    values = np.nan_to_num(ar.floats(objective(points[:, None]))[:, 0], nan=-np.inf)
+    (best,), (at,) = _evolved(region, objective, start.reshape(1, -1))
+    return float(best), at
+
+
+def _evolved(region: Region, objective: Objective, starts: Array) -> tuple[Array, Array]:
+    """Evolve a population for each case, from its start and from random points."""
+    random, cases = region.scope.world.random(20), np.arange(len(starts))
+    points = np.vstack([starts[None], np.repeat(region.cloud(47)[:, None], len(cases), 1)])
+    values = np.nan_to_num(ar.floats(objective(points)), nan=-np.inf)
     for _ in range(_GENERATIONS):
         a, b = points[random.integers(len(points), size=(2, len(points)))]
-        leaders = points[np.argsort(values)[random.integers(-8, 0, len(points))]]
-        trials = points + random.uniform(0.4, 1, (len(points), 1)) * (leaders - points + a - b)
+        leaders = points[np.argsort(values, 0)[random.integers(-8, 0, len(points))], cases]
+        trials = points + random.uniform(0.4, 1, (len(points), 1, 1)) * (leaders - points + a - b)
         for columns, block in region.blocks:
-            moved = block.repaired(trials[:, columns])
-            trials[:, columns] = np.where(block.contains(moved)[:, None], moved, points[:, columns])
-        scores = ar.floats(objective(trials[:, None]))[:, 0]
-        points, values = np.where((scores >= values)[:, None], trials, points), np.fmax(scores, values)
-        if np.ptp(values) <= 1e-10 * (1 + abs(values.max())):
+            moved = block.repaired(trials[..., columns])
+            trials[..., columns] = np.where(block.contains(moved)[..., None], moved, points[..., columns])
+        scores = ar.floats(objective(trials))
+        points, values = np.where((scores >= values)[..., None], trials, points), np.fmax(scores, values)
+        if (np.ptp(values, 0) <= 1e-10 * (1 + np.abs(values.max(0)))).all():
             break
-    return float(values.max()), points[values.argmax()]
+    return values.max(0), points[values.argmax(0), cases]

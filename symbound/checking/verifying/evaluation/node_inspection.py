@@ -46,7 +46,13 @@ def items(node: sp.Basic) -> Iterator[sp.Basic]:
 
 def nodes(node: sp.Basic, *kinds: str) -> list[sp.Basic]:
     """Return all the subexpressions of these kinds."""
-    return [part for part in sp.preorder_traversal(node) if kind(part) in kinds]
+    found, walk = [], sp.preorder_traversal(node)
+    for part in walk:
+        if (name := kind(part)) in kinds:
+            found.append(part)
+        if name == "ComplexRootOf":  # the x of its polynomial is not the problem's
+            walk.skip()
+    return found
 
 
 def names_in(node: sp.Basic) -> set[str]:

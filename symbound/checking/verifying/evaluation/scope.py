@@ -54,6 +54,7 @@ class Trace:
     is_simulated: bool = False
     has_ends: bool = False  # an enclosure went into it
     is_erratic: bool = False  # a simulation that a few draws dominate
+    is_sharp: bool = False  # a search must come very near this value to bear it out
     scale: float = 0.0  # the size of the floats that were added up, which sets the rounding error
     shortfall: float = 0.0  # how much a fit to random draws may cost above the best fit
 
@@ -80,6 +81,7 @@ class ProblemInstance:
     pattern: tuple[Array, Array | None] | None = None  # the points and labels that a large sample repeats
     is_example: bool = False  # whether it is one instance among many
     is_extreme: bool = False  # whether it is the one with a single point, and small or large constants
+    is_thorough: bool = False  # whether a search goes on until it has many digits
     memory: dict[Any, Any] = field(default_factory=dict)
     shared: dict[Any, Any] = field(default_factory=dict)  # a cache shared with the result's other parts
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 from types import MappingProxyType
 from typing import Any
 
@@ -120,7 +121,7 @@ class Instances:
         has_points = bool(problem.sample and problem.sample._grid) or any(
             isinstance(k, FiniteClass) for k in problem.leaves
         )
-        is_fixed = problem.size is not None and not self.counts and not is_small
+        is_fixed = self._is_fixed and not is_small
         is_settled = problem.ask in ("invert", "holdout", "growth", "vc", "falsify") or bool(
             problem.distribution and problem.ask not in _BOUNDS
         )
@@ -143,6 +144,33 @@ class Instances:
             for slot, k in enumerate(found)
             if k
         ]
+
+    @property
+    def reals(self) -> list[str]:
+        """The symbols that need not be whole numbers."""
+        return [name for name in self.symbols if not self._is_count(name)]
+
+    def ordinary(self, count: int) -> list[ProblemInstance]:
+        """Return up to `count` admissible instances with no special values."""
+        found = islice(self._admissible(0, self._is_fixed, self.assumed), count)
+        return [replace(world, is_example=True) for world in found]
+
+    def moved(self, world: ProblemInstance, name: str, value: Array) -> ProblemInstance | None:
+        """Return the instance with another value of one constant, or None if that is not admissible."""
+        if self._is_positive(name) and not (value > 0 if self._is_nonzero(name) else value >= 0):
+            return None
+        other = replace(world, values=world.values | {name: value}, memory={})
+        with suppress(Unknown, Wrong, *UNFORESEEN):
+            self._draw(other, self.assumed, False, self._is_fixed)
+            return other if self._is_admissible(other, self.assumed) else None
+        return None
+
+    @property
+    def _is_fixed(self) -> bool:
+        return self.problem.size is not None and not self.counts
+
+    def _is_nonzero(self, name: str) -> bool:
+        return name not in self.kinds or self.kinds[name].is_nonzero or not self.kinds[name].is_nonnegative
 
     def _admissible(self, slot: int, is_fixed: bool, assumed: Assumed) -> Iterator[ProblemInstance]:
         random = np.random.default_rng([self.seed, slot])
@@ -195,7 +223,7 @@ class Instances:
 
     def _awkward(self, world: ProblemInstance, slot: int, random: np.random.Generator) -> dict[str, Array]:
         """Return values that are seldom drawn by chance, at which a formula tends to have a special case."""
-        reals = [name for name in self.symbols if not self._is_count(name)]
+        reals = self.reals
         chances = [name for name in reals if self._is_chance(name)]
         if slot == _TIED:
             tied = ar.ONE if random.random() < 0.5 else ar.number(int(random.integers(1, 4)), 2)
@@ -212,7 +240,7 @@ class Instances:
 
     def _solved(self, world: ProblemInstance, assumed: Assumed) -> dict[str, Array]:
         """Sample the constants from within their conditions, which may be too narrow to meet by chance."""
-        reals = [name for name in self.symbols if not self._is_count(name)]
+        reals = self.reals
         signs = [nt.Chain(sp.Symbol(name), ">", 0) for name in reals if self._is_positive(name)]
         own = [each for each in (*self.declared, *assumed.conditions) if names_in(each) <= {*world.values}]
         region = Region(world.scope(), dict.fromkeys(reals, 1), [*filter(is_condition, own), *signs])

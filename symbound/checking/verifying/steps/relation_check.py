@@ -13,7 +13,7 @@ from symbound.checking.verifying.steps.verdicts import BY_SIMULATION, TOO_ROUGH,
 
 STANDARD_ERRORS = 8  # with 16 repeats, a true claim is this far off about once in a million
 PASSING_ERRORS = 5
-SEARCH_SHORTFALL = 0.005
+SEARCH_SHORTFALL, SHARP_SHORTFALL = 0.005, 1e-6
 
 
 @dataclass(frozen=True)
@@ -80,9 +80,8 @@ def _at_most(small: Array, large: Array, lower: Trace, upper: Trace) -> bool | N
         doubt = error * (1 - PASSING_ERRORS / STANDARD_ERRORS)
         room += error + 0.005 * size if error > room else error
     if is_excused:
-        room += (
-            SEARCH_SHORTFALL * (size + 0.01 * (lower.scale + upper.scale)) + lower.shortfall + upper.shortfall
-        )
+        share = SHARP_SHORTFALL if lower.is_sharp or upper.is_sharp else SEARCH_SHORTFALL
+        room += share * (size + 0.01 * (lower.scale + upper.scale)) + lower.shortfall + upper.shortfall
     if (gap <= room).all():
         return True if (gap <= room - doubt).all() else None
     return None if is_excused else False

@@ -80,7 +80,7 @@ def across_instances(scopes: list[Scope], check: Callable[[Scope], Verdict]) -> 
     verdicts, none = [], Verdict("not checked", "no admissible instance of the problem was found")
     for scope in scopes:
         if (verdict := attempt(partial(check, scope))).status == "failed":
-            return replace(verdict, reason=verdict.reason + _instance(scope.world))
+            return replace(verdict, reason=verdict.reason + instance_text(scope.world))
         verdicts.append(verdict)
     ordinary = [each for each, scope in zip(verdicts, scopes) if not scope.world.is_extreme] or verdicts
     if rough := [each for each in ordinary if each.reason.startswith(TOO_ROUGH)]:
@@ -95,7 +95,8 @@ def across_instances(scopes: list[Scope], check: Callable[[Scope], Verdict]) -> 
     )
 
 
-def _instance(world: ProblemInstance) -> str:
+def instance_text(world: ProblemInstance) -> str:
+    """Name the values of the symbols, to follow a reason."""
     values = {
         name: value for name, value in world.values.items() if name not in ("d", "d'") or world.dimension > 1
     }

@@ -1,0 +1,77 @@
+"""Check an answer by cases in each of its pieces, and on both sides of each break.
+
+Near a break the pieces differ little, so the search must agree with the answer to many digits.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import sympy as sp
+
+from symbound.checking.printed import counted
+from symbound.checking.verifying.classes import parameter_blocks as bl
+from symbound.checking.verifying.classes.combined import formulas_of
+from symbound.checking.verifying.evaluation.node_inspection import mark_name, nodes
+from symbound.checking.verifying.evaluation.scope import ProblemInstance, Scope, Trace
+from symbound.checking.verifying.problems.declared_families import declared_family
+from symbound.checking.verifying.steps.break_points import BreakPoints
+from symbound.checking.verifying.steps.verdicts import TOO_ROUGH, Verdict, attempt, instance_text
+from symbound.model.typed_notation import written
+
+BY_CASES = ("rademacher", "sup", "erm")  # the questions whose answers are checked in this way
+_THOROUGH_TRIES = 2
+_JUMPING = ("sign", "indicator", "floor", "ceil")
+
+
+def in_every_piece(points: BreakPoints, check: Callable[[Scope], Verdict]) -> Verdict:
+    """Run the answer's check at each probe. A failure decides, and then any probe that was not passed."""
+    count, doubt = 0, None
+    for probe in points.probes():
+        verdict = _sharply(probe.world, check)
+        # A search cannot refute a maximum that is too high, but continuity can.
+        if verdict.reason.startswith(TOO_ROUGH) and probe.jump and _is_continuous(probe.world.scope()):
+            reason = f"the answer jumps at {probe.jump}, where the class does not"
+            verdict = Verdict(
+                "failed", reason + verdict.reason.removeprefix(TOO_ROUGH).replace("it", "a search", 1)
+            )
+        verdict = replace(verdict, reason=verdict.reason + instance_text(probe.world))
+        if verdict.status == "failed":
+            return verdict
+        count, doubt = count + 1, doubt or (None if verdict.has_passed else verdict)
+    missed = f"; no instance was found for {counted(points.missed, 'piece')}" * bool(points.missed)
+    return doubt or Verdict(
+        "tested",
+        f"recomputed in {counted(count, 'instance')}, within the pieces and beside the breaks{missed}",
+    )
+
+
+def _sharply(world: ProblemInstance, check: Callable[[Scope], Verdict]) -> Verdict:
+    """Check with little room for the search. Where it falls short, search again and for longer."""
+    for effort in range(1 + _THOROUGH_TRIES):
+        again = replace(world, seed=world.seed + effort, memory={}, is_thorough=effort > 0)
+        verdict = attempt(partial(check, replace(again.scope(), trace=Trace(is_sharp=True))))
+        if not verdict.reason.startswith(TOO_ROUGH):
+            break
+    return verdict
+
+
+def _is_continuous(scope: Scope) -> bool:
+    """Whether continuous formulas range over bounded convex sets, so that an extremum has no jumps."""
+    cost, formulas = scope.world.problem.cost, formulas_of(scope, declared_family(scope.world))
+    if not formulas or (cost and cost._entries):
+        return False
+    parts = sp.Tuple(*(sp.Tuple(each.formula, *each.conditions) for each in formulas))
+    parts += (written(cost._node),) if cost else ()
+    if nodes(parts, "Cases", "Piecewise", "Floor", "Ceiling", "floor", "ceiling", "sign"):
+        return False
+    if any(mark_name(each) in _JUMPING for each in nodes(parts, "Mark")):
+        return False
+    return all(_is_compact(block) for each in formulas for _, block in each.region(scope).blocks)
+
+
+def _is_compact(block: bl.Block) -> bool:
+    if isinstance(block, bl.Interval | bl.Polyhedron):
+        return bool(np.isfinite([block.low, block.high]).all())
+    return isinstance(block, bl.BallImage | bl.BallSubset) or (isinstance(block, bl.Listed) and block.is_hull)
