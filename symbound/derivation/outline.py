@@ -71,9 +71,9 @@ def outline(derivation: DerivationContent, kind: str | None = None) -> Iterator[
             yield block
 
 
-def one_line(derivation: DerivationContent) -> tuple[Prose, Prose]:
-    """Return the last right side as running text, and a clause that says what its letters stand for."""
-    last = Display((Line(None, "", derivation[-1].right),))
+def one_line(formula: sp.Basic, derivation: DerivationContent) -> tuple[Prose, Prose]:
+    """Return a derivation's formula as running text, and a clause that says what its letters stand for."""
+    last = Display((Line(None, "", formula),))
     value: list[Prose] = []
     clauses: list[Prose] = []
     for block in _with_letters(iter([last]), derivation):

@@ -211,11 +211,12 @@ class Result:
 
     def __repr__(self) -> str:
         convention = f", {self.convention} convention" if self.convention else ""
-        about = "≈ " if is_rounded(self.derivation[-1].right) else ""
+        last = self.derivation[-1].right
+        about = "≈ " if is_rounded(last) else ""
         pen = TextWriter().pen
         shown, letters, conditions = (
             "".join(part if isinstance(part, str) else pen.inline(part) for part in words)
-            for words in (*one_line(self.derivation), proviso(self.derivation))
+            for words in (*one_line(last, self.derivation), proviso(self.derivation))
         )
         where = (conditions and f", provided that {conditions}") + (letters and f", {letters}")
         return f"<Result {about}{shown} ({self.kind}{convention}){where}>"

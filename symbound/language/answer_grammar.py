@@ -97,6 +97,8 @@ class AnswerGrammar(Parser):
             if self.enclosing == "⟦":
                 self.take(",")
             is_row = self.take("&")
+            if self.sees("else", "if"):
+                self.take("else")
             if not (self.take("if") or is_row or parts):
                 return value
             if self.take("else") or self.next.kind in ("end", ")", "⟧"):

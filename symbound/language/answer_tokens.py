@@ -38,6 +38,10 @@ _STRUCTURE = (r"\frac", r"\binom", r"\sqrt", r"\sum", r"\choose", r"\over")
 _KEYWORDS = ("if", "for", "when", "else", "otherwise", "and", "or", "is", "even", "odd")
 _SIZES = re.compile(r"\\(?:left|right|[bB]igg?[lr]?)")
 _UPRIGHT = re.compile(r"\\(?:operatorname\*?|math(?:rm|it)|text(?:rm|it)?|mbox)\s*\{([^{}]*)\}")
+# A line that ends with a case's condition, so that the next line is another case.
+_CASE_LINE = re.compile(
+    r"\b(?:if|for|when)\b.*[^\s,;<=>≤≥+*/(-](?<!and)(?<!or)(?=[ \t\r]*\n(?!\s*(?:and|or)\b)\s*\S)"
+)
 _RUNS = {"^": re.compile(f"[{SUPERSCRIPTS}]+"), "_": re.compile(f"[{SUBSCRIPTS}]+")}
 
 
@@ -53,7 +57,18 @@ OTHER_FUNCTIONS = {
     "gamma": "Gamma", "Si": "Si", "Ci": "Ci", "Ei": "Ei", "LambertW": "LambertW",
 }  # fmt: skip
 # These are functions only as whole words before a bracket. Elsewhere Ci is C*i, and gamma is a letter.
-_WHOLE_WORDS = ("gamma", "Si", "Ci", "Ei", "LambertW", "Piecewise", "MaxOver")
+_WHOLE_WORDS = (
+    "gamma",
+    "Si",
+    "Ci",
+    "Ei",
+    "LambertW",
+    "Piecewise",
+    "MaxOver",
+    "CRootOf",
+    "RealRoot",
+    "indicator",
+)
 _CALLS = frozenset({*UNARY_FUNCTIONS, *OTHER_FUNCTIONS, "Sum"}).difference(_WHOLE_WORDS)
 CONSTANTS = {
     "pi": "pi", "e": "e", "E": "e",
@@ -90,6 +105,9 @@ def tokenize_answer(source: str) -> list[Token]:
 
 
 def _spelled_out(source: str) -> str:
+    source = re.sub(r"[⎧⎪⎨⎩]|(?<=\\\\)\[[0-9.]+(?:ex|em|pt)\]", " ", source)  # as a solution sets out cases
+    if "{cases}" not in source:
+        source = _CASE_LINE.sub(r"\g<0>;", source)
     for mark, run in _RUNS.items():
         source = run.sub(mark + r"{\g<0>}", source)
     source = re.sub(f"[{FRACTIONS}]", _as_frac, source)

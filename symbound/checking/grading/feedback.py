@@ -7,6 +7,7 @@ from symbound.checking.grading.graded_problem import Problem
 from symbound.checking.grading.term_values import Point
 from symbound.derivation import notation as nt
 from symbound.derivation.decimals import terminating_text
+from symbound.derivation.outline import one_line
 from symbound.derivation.result import Result
 from symbound.derivation.steps import Prose, listed, say
 from symbound.numerics.rationals import from_flint
@@ -36,10 +37,12 @@ def stated(result: Result) -> Prose:
     is_approximate = result.kind.endswith("bound") and not value.is_Integer
     if value.is_number and (is_approximate or len(plain_text((shown,))) > _SHOWN_NUMBER):
         return say("{}" if terminating_text(value) else "about {}", nt.Decimal(value))
-    if len(plain_text((shown,))) > _SHOWN_FORMULA:
+    words, letters = one_line(shown, result.derivation)
+    if len(plain_text(words + letters)) > _SHOWN_FORMULA:
         return say("the formula of the worked solution")
-    is_plain = not value.is_number or value.is_Number
-    return say("{}", shown if is_plain else nt.Chain(shown, "≈", nt.Decimal(value)))
+    if value.is_number and not value.is_Number:
+        words = (nt.Chain(*words, "≈", nt.Decimal(value)),) if len(words) == 1 else words
+    return say("{}, {}", words, letters) if letters else words
 
 
 def at_point(point: Point | None) -> Prose:

@@ -17,13 +17,15 @@ from symbound.numerics.fold import ALLOWED_SIGNS
 from symbound.numerics.functions import ALL_FUNCTIONS, ARGUMENT, Defined, primitive_of
 from symbound.numerics.max_over import MaxOver
 from symbound.numerics.rationals import to_flint
+from symbound.numerics.real_root import RealRoot
 
 _OF_SYMPY = {
     sp.Add: "add", sp.Mul: "multiply", sp.Pow: "power", sp.Max: "max", sp.Min: "min", sp.And: "and",
     sp.Or: "or", sp.Not: "not", sp.ceiling: "ceil", sp.binomial: "binomial", sp.factorial: "factorial",
-    sp.LambertW: "LambertW",
+    sp.LambertW: "LambertW", RealRoot: "real_root",
 }  # fmt: skip
 _COUNTS = {"power": 2, "norm": 2, "LambertW": 2, "binomial": 2, "binomials": 2, "sum": 4, "peak": 4}
+_ANY_COUNT = ("max", "min", "cases", "add", "multiply", "and", "or", "real_root")
 _CONSTANTS = {"inf": build("infinity"), "pi": build("constant", value=sp.pi)}
 _DEFAULTS = {"norm": 2, "LambertW": 0}  # for a second argument
 _RELATIONS = {"==": "=", "≤": "<=", "≥": ">=", "≠": "!="}
@@ -70,9 +72,7 @@ def of_text(text: object) -> Node:
 def _call(function: str, parts: list[Node]) -> Node:
     if function in _DEFAULTS and len(parts) == 1:
         parts = [*parts, number(_DEFAULTS[function])]
-    if function not in ("max", "min", "cases", "add", "multiply", "and", "or") and len(parts) != _COUNTS.get(
-        function, 1
-    ):
+    if function not in _ANY_COUNT and len(parts) != _COUNTS.get(function, 1):
         raise InputError(f"{function} takes {_COUNTS.get(function, 1)} argument(s).")
     if function in ("sum", "peak") and parts[1].operation != "name":
         raise InputError("The index of a sum must be one letter.")

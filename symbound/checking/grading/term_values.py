@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import reduce
 from typing import Any, TypeAlias, TypeVar
 
-from flint import arb, ctx, fmpq, fmpz
+from flint import arb, ctx, fmpq, fmpq_poly, fmpz
 
 from symbound import limits
 from symbound.language.syntax import Node
@@ -16,11 +16,14 @@ from symbound.numerics.binomials import binomial_ball
 from symbound.numerics.deadline import Deadline
 from symbound.numerics.fold import ExactAlgebra, NoValue, Pole, Tree
 from symbound.numerics.functions import Function, Primitive
+from symbound.numerics.polynomials import isolated_roots
 from symbound.numerics.rationals import to_flint
+from symbound.numerics.real_root import root_ball
 
 FRACTION_BITS = 60_000
 BALL_BITS = 16_384
 _FIRST_BITS = 512
+_ROOT_BITS = 500  # of a polynomial's coefficient, since the deadline cannot stop FLINT's root finder
 
 Value: TypeAlias = Any  # an fmpq, an arb, or a float that is infinite
 _Outcome = TypeVar("_Outcome")
@@ -149,8 +152,10 @@ class Arithmetic(ExactAlgebra[Value]):
                 return self.point.entry(tree.text, [self._whole(self(index)) for index in tree.children])
             case "sum" | "peak":
                 return self._series(tree)
-        of_two = {"binomial": _binomial, "LambertW": self._lambert}
-        return of_two[tree.operation](*(_finite(self(child)) for child in tree.children))
+        of_several: dict[str, Callable[..., Value]] = {
+            "binomial": _binomial, "LambertW": self._lambert, "real_root": self._real_root,
+        }  # fmt: skip
+        return of_several[tree.operation](*(_finite(self(child)) for child in tree.children))
 
     def add(self, terms: list[Value]) -> Value:
         return self._folded("add", terms)
@@ -232,6 +237,17 @@ class Arithmetic(ExactAlgebra[Value]):
         if k not in (0, -1) or edge < 0 or (k == -1 and self.sign(value) >= 0):
             raise NoValue
         return _moderate(value).lambertw(k) if edge else fmpq(-1)
+
+    def _real_root(self, rank: Value, *coefficients: Value) -> Value:
+        if len(coefficients) > limits.DEGREE + 1 or any(_bits(each) > _ROOT_BITS for each in coefficients):
+            raise Oversized
+        if (k := self._whole(rank)) < 0:
+            raise NoValue
+        if not all(isinstance(each, fmpq) for each in coefficients):
+            return root_ball(k, list(map(_moderate, coefficients)))
+        if k >= len(roots := isolated_roots(fmpq_poly(list(coefficients)).numer())):
+            raise NoValue
+        return roots[k]
 
     def apply(self, function: Primitive, argument: Value) -> Value:
         match function.name:

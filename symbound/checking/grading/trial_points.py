@@ -3,7 +3,7 @@
 import random
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from itertools import combinations, islice
+from itertools import combinations, islice, product
 
 from flint import arb, fmpq
 
@@ -15,7 +15,8 @@ from symbound.numerics.deadline import Deadline
 from symbound.numerics.fold import ALLOWED_SIGNS, NoValue
 
 POINTS = 64
-SWITCHES = 24  # places where a formula changes its branch, each of which gets points of its own
+SWITCHES = 48  # places where a formula changes its branch, each of which gets points of its own
+_JUST_BESIDE = fmpq(1, 10**9)  # the distance from such a place, as a share of it
 _SMALL_COUNTS = 16  # every integer symbol takes each value up to this
 _LARGE_COUNTS = (31, 32, 100, 101, 1000, 1001, 10**6, 10**6 + 1, 10**15, 10**15 + 1)
 _SUMMED_COUNTS = 5  # the largest count, if the answer is a sum over the points
@@ -49,14 +50,20 @@ def switching_points(
 ) -> Iterator[Point]:
     """Yield points at, and on both sides of, each kink or change of case, as B = 10^9 in min(B, 10^9)."""
     draw = random.Random(1)
-    switches = dict.fromkeys(
-        s for term in terms for s in _switches(term) if s.free_names() & {*assumptions.names}
+    each_term = (
+        dict.fromkeys(s for s in _switches(term) if s.free_names() & {*assumptions.names}) for term in terms
     )
-    for switch in islice(switches, SWITCHES if starts else 0):
+    switches = dict.fromkeys(s for own in each_term for s in islice(own, SWITCHES if starts else 0))
+    for switch in switches:
         for side in (0, -1, 1, -1, 1):
             moved = _moved(draw.choice(starts), switch, side, assumptions, draw, deadline)
             if point := moved and _repaired(moved, assumptions, draw, deadline):
                 yield point
+    # These fall within a piece however narrow it is, and between a break and a slightly misplaced one.
+    for switch, side in product(switches, (-1, 1)):
+        moved = _moved(starts[0], switch, side, assumptions, draw, deadline, _JUST_BESIDE)
+        if point := moved and _repaired(moved, assumptions, draw, deadline):
+            yield point
 
 
 def simplified_point(
@@ -130,9 +137,18 @@ def _holds(condition: Node, point: Point, deadline: Deadline) -> bool:
 
 
 def _moved(
-    point: Point, term: Node, side: int, assumptions: Assumptions, draw: random.Random, deadline: Deadline
+    point: Point,
+    term: Node,
+    side: int,
+    assumptions: Assumptions,
+    draw: random.Random,
+    deadline: Deadline,
+    share: fmpq | None = None,
 ) -> Point | None:
-    """Take one secant step in one symbol, towards a point where the term has the sign `side`."""
+    """Take one secant step in one symbol, towards a point where the term has the sign `side`.
+
+    `share` says how far past the zero it goes, relative to the zero. By default that is drawn.
+    """
     if not term.free_names() <= point.values.keys():
         return None
     key = draw.choice(sorted(term.free_names()))
@@ -148,7 +164,8 @@ def _moved(
     if now == then:
         return None
     crossing = here - now / (then - now)
-    share = fmpq(draw.randint(50, 996), 997) if draw.random() < 0.7 else fmpq(1, draw.choice((2, 100)))
+    if share is None:
+        share = fmpq(draw.randint(50, 996), 997) if draw.random() < 0.7 else fmpq(1, draw.choice((2, 100)))
     # Mirroring keeps a large value large. Against a far edge, a share of the way does not overshoot.
     step = abs(here) if crossing == 0 and here != 0 else share * (abs(crossing) or 1)
     target = crossing + side * (1 if then > now else -1) * step
