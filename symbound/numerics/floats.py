@@ -9,6 +9,7 @@ import sympy as sp
 
 from symbound.numerics.fold import Arm, Logic, Tree
 from symbound.numerics.functions import Primitive
+from symbound.numerics.real_root import RealRoot
 
 _COMPARISONS = {
     "<": np.less, "<=": np.less_equal, "=": np.equal, "!=": np.not_equal, ">=": np.greater_equal,
@@ -24,6 +25,8 @@ class Approximation(Logic[Any, Any]):
             return float(tree) if tree.is_number else super().fold(tree)
 
     def leaf(self, tree: Tree) -> Any:
+        if isinstance(tree, RealRoot):
+            return tree._imp_(*map(self, tree.args))
         return super().leaf(tree) if isinstance(tree, sp.Expr) else self.truth(tree)
 
     def add(self, terms: list[Any]) -> Any:

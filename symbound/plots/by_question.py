@@ -9,13 +9,14 @@ from symbound.errors import InputError
 from symbound.model.aliases import FilePath
 from symbound.plots.bound_terms_plot import bound_terms
 from symbound.plots.complexity_plot import complexity
+from symbound.plots.curve_plot import curve, has_curve
 from symbound.plots.fits_plot import fits
 from symbound.plots.labelings_plot import labelings
 from symbound.plots.selection_plot import selection
 from symbound.questions.ask import QUESTIONS
 
 _FIGURES: Mapping[str, Callable[..., Any]] = MappingProxyType(
-    {each.__name__: each for each in (complexity, bound_terms, selection, fits, labelings)}
+    {each.__name__: each for each in (complexity, curve, bound_terms, selection, fits, labelings)}
 )
 
 
@@ -51,4 +52,4 @@ def figure_for(result: object) -> Callable[..., Any]:
     if question is None or question.figure is None:
         drawn = ", ".join(each.function for each in QUESTIONS.values() if each.figure)
         raise InputError(f"This result has no figure. Those of {drawn} have one.")
-    return _FIGURES[question.figure]
+    return curve if isinstance(result, Result) and has_curve(result) else _FIGURES[question.figure]

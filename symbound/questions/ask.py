@@ -39,7 +39,7 @@ _NO_POINTS = ("points", "y", "data", "label", "n")
 QUESTIONS: Mapping[str, Question] = MappingProxyType(
     {
         "rademacher": Question("empirical_rademacher", figure="complexity"),
-        "sup": Question("supremum"),
+        "sup": Question("supremum", figure="curve"),
         "labelings": Question(
             "labelings",
             ("loss", "y", *_ONLY_POINTS),
@@ -59,7 +59,7 @@ QUESTIONS: Mapping[str, Question] = MappingProxyType(
         "empirical-cost": Question("empirical_cost", _ONLY_POINTS),
         "expected-empirical-cost": Question("expected_empirical_cost", _NOT_FITTED),
         "optimal-predictor": Question("optimal_predictor"),
-        "erm": Question("erm", (*_NOT_FITTED, *_ONLY_POINTS)),
+        "erm": Question("erm", (*_NOT_FITTED, *_ONLY_POINTS), figure="curve"),
         "excess-risk": Question("excess_risk", (*_NOT_FITTED, *_ONLY_POINTS)),
         "bias-variance": Question("bias_variance", _NOT_FITTED, figure="fits"),
         "cross-validate": Question("cross_validate", _ONLY_POINTS, figure="selection"),

@@ -110,3 +110,16 @@ def test_the_help_names_the_theorems_of_its_own_question():
     bound, holdout = (run(name, "--help").stdout for name in ("bound", "holdout"))
     assert "occam" in bound and "hoeffding" in holdout and "occam" not in holdout
     assert "rademacher-empirical-sharp " in bound  # not split at a hyphen
+
+
+@pytest.mark.slow
+def test_a_formula_is_drawn_against_a_constant(tmp_path):
+    saved, first, second = (tmp_path / name for name in ("r.json", "a.svg", "b.svg"))
+    run(
+        "sup w*x --where 'w in [-B, B]; w in [-C, C]' --points '1, 2' --signs '1, 1' -o",
+        saved,
+        "--plot",
+        first,
+    )
+    run("plot --against C --values '0, 2.5' --fixed 'B = 2'", saved, "-o", second)
+    assert "with $C$ = 1" in first.read_text("utf-8") and "with $B$ = 2" in second.read_text("utf-8")
