@@ -102,10 +102,11 @@ class Task:
             reason += say(" The upper end is lowered by {}.", known.high_name) if known.high < high else ()
             # The two can miss each other only if sampling failed, which the confidence allows for.
             low, high = min(max(low, known.low), known.high), max(min(high, known.high), known.low)
-        best = min(max((low + high) / 2 if best is None else best, low), high)
-        return Mean(
-            nt.Within(*(self.unit * _finite_rational(end) for end in (best, low, high))), lemma, reason
-        )
+        # A search may find no upper end, but a closed form that has none has passed the range of floats.
+        is_open = high == math.inf and not self.score.is_exact()
+        best = low if is_open else min(max((low + high) / 2 if best is None else best, low), high)
+        upper = sp.oo if is_open else self.unit * _finite_rational(high)
+        return Mean(nt.Within(*(self.unit * _finite_rational(end) for end in (best, low)), upper), lemma, reason)
 
 
 def _finite_rational(value: float) -> sp.Rational:

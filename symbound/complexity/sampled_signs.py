@@ -58,6 +58,9 @@ def _centred(suprema: Bounds, block: SignBlock, centre: Floats) -> Bounds:
 def _mean(task: Task, tally: Tally, index: int, margin: float, risk: sp.Expr) -> Mean:
     effort, average = task.effort, tally.mean[index]
     obstacle = say("There are {} sign vectors, too many to visit. ", nt.Power(2, task.features.size))
+    if margin == np.inf:
+        reason = say("McDiarmid's inequality needs a bound on the predictions, so sampling tells nothing.")
+        return task.mean(iv.WHOLE_LINE, MONTE_CARLO, task.why(obstacle) + reason)
     reason = task.why(obstacle) + say(
         "So {} sign vectors were drawn at random, with seed {}{}. Flipping one sign moves a supremum by at "
         "most the width of that point's predictions, so by McDiarmid's inequality the sample mean is within "

@@ -7,6 +7,7 @@ import sympy as sp
 
 from symbound import limits
 from symbound.numerics.balls import accurate_ball, rational_bounds
+from symbound.numerics.rounding import short_decimal
 
 DIGITS = 11
 BRIEF_DIGITS = 6  # for numbers that are only read, not used in further steps
@@ -37,6 +38,10 @@ def terminating_text(value: sp.Expr) -> str | None:
 def rounded_outward(lower: sp.Expr, upper: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
     """Round an interval outward, to one digit more than it takes to tell its ends apart."""
     lower, upper = (sp.Rational(end) if end.is_Float else end for end in (lower, upper))
+    if lower.is_Rational and upper is sp.oo:
+        return short_decimal(lower, -1, 7), upper
+    if upper.is_Rational and lower is -sp.oo:
+        return lower, short_decimal(upper, 1, 7)
     outer = [end.is_number and rational_bounds(end) for end in (lower, upper)]
     if (lower.is_Integer and upper.is_Integer) or not (outer[0] and outer[1]):
         return lower, upper

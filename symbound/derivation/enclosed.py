@@ -25,6 +25,8 @@ def between(low: sp.Expr, high: sp.Expr, digits: int = _DIGITS) -> sp.Expr:
     """An enclosure with these ends, rounded outward if they are numbers. Equal ends give the exact value."""
     if low == high:
         return low
+    if low is -sp.oo:
+        return nt.Within(high := short_decimal(high, 1, digits), low, high)
     if not (low.is_number and high.is_number):
         return nt.Within((low + high) / 2, low, high)
     low, high = short_decimal(low, -1, digits), short_decimal(high, 1, digits)

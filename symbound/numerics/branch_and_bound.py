@@ -7,7 +7,9 @@ from typing import Any
 import numpy as np
 
 from symbound.numerics import intervals as iv
+from symbound.numerics.curved_equations import near_solutions
 from symbound.numerics.deadline import Deadline
+from symbound.numerics.interval_evaluation import Evaluation
 from symbound.numerics.intervals import Floats
 from symbound.numerics.landscape import Landscape, halved, signed_sums
 from symbound.numerics.relaxation import relax
@@ -19,7 +21,10 @@ _DEEPEST = 2**-48
 
 @dataclass
 class Maxima:
-    """Bounds on the maximum for each sign vector. `lower` is attained at the matching row of `points`."""
+    """Bounds on the maximum for each sign vector. `lower` is attained at the matching row of `points`.
+
+    Under a curved equation it is attained within rounding of that row.
+    """
 
     lower: Floats
     upper: Floats
@@ -37,10 +42,19 @@ class Maxima:
         self.points[vector[best]] = points[box[best]]
 
     def try_points(self, landscape: Landscape, points: Floats, signs: Floats, box: Any, vector: Any) -> None:
-        at = landscape.on(points, points)
-        sums = signed_sums([at(term) for term in landscape.terms], len(points), signs, box, vector)
-        values = landscape.combined(iv.around(*sums)).low
-        self.offer(np.where(landscape.allows(at, len(points))[0][box], values, -np.inf), points, box, vector)
+        around, is_proved = iv.exactly(points), np.True_
+        if landscape.equations:
+            points, around, is_proved = near_solutions(landscape, points)
+        at = landscape.on(around.low, around.high)
+        values = least_values(landscape, at, len(points), signs, box, vector)
+        is_allowed = is_proved & landscape.allows(at, len(points), equations=False)[0]
+        self.offer(np.where(is_allowed[box], values, -np.inf), points, box, vector)
+
+
+def least_values(landscape: Landscape, at: Evaluation, boxes: int, signs: Floats, box: Any, vector: Any) -> Floats:
+    """Bound the objective from below, for each pair of a box and a sign vector."""
+    sums = signed_sums([at(term) for term in landscape.terms], boxes, signs, box, vector)
+    return np.asarray(landscape.combined(iv.around(*sums)).low)
 
 
 def box_cost(landscape: Landscape) -> int:
@@ -76,6 +90,7 @@ def maximise(
             gap = upper - found.lower[vector]
             live = (gap > tolerance(found.lower)) & (((high - low) / widths).max(axis=1) > _DEEPEST)[box]
             live &= budget > 0 and not deadline.has_passed
+            live &= np.minimum(upper, settled[vector]) < np.inf  # one box was left unbounded, so more may be
             live = _worst(live, gap, box, max(2, min(_LEVEL_CELLS, budget // 4) // (2 * cost)))
             np.maximum.at(settled, vector[~live], upper[~live])
             kept, box = np.unique(box[live], return_inverse=True)
@@ -84,6 +99,25 @@ def maximise(
             box = np.concatenate([box, box + len(kept)])
             vector, inherited = np.tile(vector[live], 2), np.tile(upper[live], 2)
     found.upper = np.maximum(settled, found.lower)
+
+
+def retreat(landscape: Landscape, signs: Floats, found: Maxima, loss: float) -> None:
+    """Move the point of one sign vector away from the open faces, as far as costs at most `loss`.
+
+    On such a face a parameter is infinite or 0, and a reader is better served by 20 than by 10¹⁵.
+    """
+    outer, inner = landscape.outer, landscape.inner
+    for margin in (outer.high - outer.low) * 2.0 ** -np.arange(2, 50)[:, None]:
+        low = np.where(inner.low > outer.low, outer.low + margin, inner.low)
+        high = np.where(inner.high < outer.high, outer.high - margin, inner.high)
+        points, other = np.clip(found.points, low, high), Maxima.unknown(*found.points.shape)
+        if (points == found.points).all():
+            return
+        with np.errstate(all="ignore"):
+            other.try_points(landscape, np.clip(points, inner.low, inner.high), signs, *np.zeros((2, 1), np.intp))
+        if other.lower[0] >= found.lower[0] - loss:
+            found.lower, found.points = other.lower, other.points
+            return
 
 
 def _axes_to_split(shares: Floats, smear: Floats, is_interior: Any) -> Any:

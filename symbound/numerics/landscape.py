@@ -13,8 +13,10 @@ from symbound.numerics.derivatives import derivative, jumps
 from symbound.numerics.floats import Approximation
 from symbound.numerics.interval_evaluation import Evaluation
 from symbound.numerics.intervals import Bounds, Floats
+from symbound.numerics.open_ends import SignedEvaluation
 
 _NEWTON_ROUNDS = 5
+_LARGEST_RADIUS = 1e280  # a radius includes the rounding, so below this no sum overflows
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,12 +35,24 @@ class Landscape:
     support: Callable[[Bounds], Bounds] | None
     data: Mapping[sp.Expr, Bounds]
     size: int
+    is_open: bool = False  # whether the terms may have a pole on the edge of the set
+    twins: Mapping[sp.Expr, sp.Expr] = field(default_factory=dict)  # other forms of parts, for a pole
+    was_unbounded: bool = False  # whether the box stands for an unbounded one
     _constants: dict[sp.Expr, Bounds] = field(default_factory=dict)
 
     @cached_property
+    def equations(self) -> list[sp.Expr]:
+        """The continuous equations, as functions that are 0 where they hold."""
+        return [c.lhs - c.rhs for c in self.constraints if self._is_equation(c)]
+
+    def _is_equation(self, constraint: sp.Basic) -> bool:
+        return bool(constraint.is_Equality) and not jumps(constraint, self.variables)
+
+    @cached_property
     def excesses(self) -> list[sp.Expr]:
-        """The continuous inequality constraints, as functions that are at most 0 where they hold."""
+        """The continuous constraints, as functions that are at most 0 where they hold."""
         found = [c.lts - c.gts for c in self.constraints if c.is_Relational and c.rel_op not in ("==", "!=")]
+        found += [side * g for g in self.equations for side in (1, -1)]
         return [excess for excess in found if not jumps(excess, self.variables)]
 
     @cached_property
@@ -54,6 +68,8 @@ class Landscape:
     def on(self, low: Floats, high: Floats) -> Evaluation:
         """Return an interval evaluator on boxes (rows). Its values have a column for each sample point."""
         boxes = {variable: Bounds(low, high)[:, j, None] for j, variable in enumerate(self.variables)}
+        if self.is_open:
+            return SignedEvaluation({**self.data, **boxes}, self._constants, self.twins)
         return Evaluation({**self.data, **boxes}, self._constants)
 
     def near(self, points: Floats) -> Approximation:
@@ -61,9 +77,10 @@ class Landscape:
         values = {variable: points[:, j, None] for j, variable in enumerate(self.variables)}
         return Approximation({**{x: bounds.low for x, bounds in self.data.items()}, **values})
 
-    def allows(self, evaluation: Evaluation, boxes: int) -> tuple[Any, Any]:
+    def allows(self, evaluation: Evaluation, boxes: int, equations: bool = True) -> tuple[Any, Any]:
         """Return which boxes surely meet the constraints throughout, and which may meet them somewhere."""
-        surely, possibly = evaluation.truth(sp.And(*self.constraints))
+        asked = (c for c in self.constraints if equations or not self._is_equation(c))
+        surely, possibly = evaluation.join(map(evaluation.truth, asked), is_and=True)
         return np.broadcast_to(surely, (boxes, 1))[:, 0], np.broadcast_to(possibly, (boxes, 1))[:, 0]
 
     def slopes(self, evaluation: Evaluation, term: sp.Expr) -> list[Bounds]:
@@ -138,6 +155,7 @@ def signed_sums(
         middles[:, index], radius = iv.middle_and_radius(value)
         slack = radius + iv.summation_error(size) * np.abs(middles[:, index])
         radii[:, index] = slack.sum(axis=1) * (1 + iv.summation_error(size + 2))
+    radii[radii > _LARGEST_RADIUS] = np.inf
     if boxes * len(signs) <= 8 * len(box):
         every_pair = (middles.reshape(-1, size) @ signs.T).reshape(boxes, len(values), -1)
         return every_pair[box, :, vector], radii[box]

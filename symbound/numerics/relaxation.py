@@ -74,6 +74,8 @@ def relax(
     else:
         upper = landscape.combined(iv.around(middle[:, :, 1], slack + spread)).high
     upper = np.fmin(upper, landscape.combined(iv.around(middle[:, :, 0], radius[:, :, 0])).high)
+    if landscape.is_open:
+        upper = np.fmin(upper, _one_sided(landscape, low, high, signs[vector], box))
     is_steady = (np.abs(slopes[:, 0]) > radius[:, 0, 2:]) & ~is_rough[:, None] & (landscape.support is None)
     smear = np.zeros((count, axes))
     steepness = np.abs(slopes) + radius[:, :, 2:]
@@ -87,6 +89,18 @@ def relax(
         is_interior,
         smear,
     )
+
+
+def _one_sided(landscape: Landscape, low: Floats, high: Floats, signs: Floats, box: Any) -> Floats:
+    """Bound each sum by the ends of its terms, which is all that holds next to a pole.
+
+    A midpoint and a radius lose one end if the other is vast, and a widened box may reach across the pole.
+    """
+    over, shape = landscape.on(low, high), (len(low), landscape.size)
+    values = (over(term).broadcast(shape)[box] for term in landscape.terms)
+    signed = (iv.where(signs == 0, iv.exactly(0.0), iv.where(signs > 0, value, -value)) for value in values)
+    sums = iv.stack(list(map(iv.total, signed)), axis=1)
+    return np.asarray(landscape.combined(sums).high)
 
 
 def _without_unbounded_slopes(over: Bounds, at: Bounds, *slopes: Bounds) -> list[Bounds]:

@@ -20,6 +20,11 @@ def short_decimal(constant: sp.Expr, side: int, digits: int = 10) -> sp.Rational
     return side * sp.ceiling(side * end / step) * step
 
 
+def exact_end(end: float) -> sp.Expr:
+    """An end of an enclosure as an exact number. It is infinite where nothing bounds that side."""
+    return sp.Rational(float(end)) if math.isfinite(end) else sp.oo if end > 0 else -sp.oo
+
+
 def without_floats(value: sp.Expr) -> sp.Expr:
     """Replace floats, such as an enclosure's ends, by equal rationals, so that arithmetic is exact."""
     return value.xreplace({number: sp.Rational(number) for number in value.atoms(sp.Float)})

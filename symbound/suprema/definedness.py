@@ -37,6 +37,8 @@ def check_defined(requirements: Iterable[Requirement], sets: Sequence[Shape], se
             holds = setting.facts.holds(case)
             if holds is None and case.is_Relational and moving <= box.keys():
                 holds = _holds_on_box(Relation.of(case), box, setting.facts)
+            if holds is None and _follows(case, sets, setting.facts):
+                holds = True
             if holds is None:
                 raise place.error(
                     f"Cannot show that '{place.text}' is defined for all parameter values. Narrow their "
@@ -65,6 +67,14 @@ def _holds_by_intervals(condition: sp.Basic, sets: Sequence[Shape], setting: Set
     except UnsupportedError:
         return False
     return not doubt.any()
+
+
+def _follows(condition: sp.Basic, sets: Sequence[Shape], facts: Facts) -> bool:
+    """Whether the constraints imply the condition. Intervals cannot show that up to an open edge."""
+    from symbound.numerics.z3_solver import contradictory  # Z3 is slow to import
+
+    involved = (each for each in sets if condition.has(*each.symbols) and not each.is_finite)
+    return contradictory([sp.Not(condition), *(c for each in involved for c in each.conditions(facts))])
 
 
 def _holds_on_box(relation: Relation, box: dict[sp.Symbol, Interval], facts: Facts) -> bool | None:

@@ -190,7 +190,9 @@ class Objective(Goal[Score]):
         )
         if upper - lower <= max(self.effort.tol * abs(best), self.effort.atol):
             return
-        if self.effort.deadline.has_passed:
+        if proof.current.args[2].has(sp.oo):
+            yield say("No upper bound was found for the predictions, so the value may be infinite.")
+        elif self.effort.deadline.has_passed:
             yield say(
                 "Time ran out, so this is the enclosure that had been reached. A larger timeout may narrow "
                 "it."

@@ -23,6 +23,7 @@ from symbound.numerics.interval_evaluation import array_bounds
 from symbound.numerics.intervals import Bounds, Floats
 from symbound.numerics.landscape import Landscape
 from symbound.numerics.polyhedra import inner, unit_vector
+from symbound.suprema.finite_box import finite_box
 from symbound.suprema.scores import Point
 
 
@@ -43,15 +44,13 @@ def landscape_of(
     solved, constraints = _without_equations(
         box, [c for each in searched if not isinstance(each, Interval) for c in each.conditions(facts)]
     )
-    if any(constraint.is_Equality for constraint in constraints):
-        raise UnsupportedError(
-            "A numeric method cannot meet a curved equation exactly. Solve it for one parameter, as with "
-            "cos(t) and sin(t) for a circle."
-        )
-    variables = tuple(symbol for symbol in box if symbol not in solved) or (sp.Dummy(real=True),)
-    spans = [box.get(symbol, Interval((symbol,), sp.S.Zero, sp.S.One, True, True)) for symbol in variables]
-    formula = substitute(formula, solved)
-    terms = separated(formula, frozenset(weights))
+    box = {symbol: span for symbol, span in box.items() if symbol not in solved}
+    terms = separated(substitute(formula, solved), frozenset(weights))
+    finite = finite_box(box, sp.Tuple(*terms.values(), *constraints), setting)
+    twins = finite.twins(terms.values())
+    terms = {weight: finite.rewritten(term) for weight, term in terms.items()}
+    spans = list(finite.spans.values()) or [Interval((sp.Dummy(real=True),), sp.S.Zero, sp.S.One, True, True)]
+    variables = tuple(span.symbols[0] for span in spans)
     outer, inside = _float_boxes(spans)
     places = np.cumsum([0, *(len(each.symbols) for each in closed_form)])
 
@@ -69,17 +68,20 @@ def landscape_of(
         variables,
         outer,
         inside,
-        tuple(constraints),
+        tuple(map(finite.rewritten, (*constraints, *finite.constraints))),
         tuple(terms.get(symbol, sp.S.Zero) for symbol in (sp.S.One, *weights)),
         support if closed_form else None,
         {x: value[None, :] for x, value in data.items()},
         setting.count or 0,
+        finite.is_open,
+        twins,
+        any(span.rays for span in box.values()),
     )
 
     def complete(found: Floats, signs: Floats) -> Point:
-        point: Point = {
-            symbol: sp.Rational(float(value)) for symbol, value in zip(variables, found) if symbol in box
-        }
+        at = {symbol: sp.Rational(float(value)) for symbol, value in zip(variables, found)}
+        at |= {t: substitute(value, at) for t, value in finite.divisors.items()}
+        point: Point = {symbol: substitute(finite.parameters.get(symbol, symbol), at) for symbol in box}
         point |= {symbol: value.xreplace(point) for symbol, value in solved.items()}
         here = landscape.near(found[None, :])
         sums = [sp.Rational(float((here(term) * signs).sum())) for term in landscape.terms[1:]]
@@ -97,10 +99,6 @@ def _float_boxes(spans: Sequence[Interval]) -> tuple[Bounds, Bounds]:
         np.where([span.low_closed for span in spans], lows.high, np.nextafter(lows.high, np.inf)),
         np.where([span.high_closed for span in spans], highs.low, np.nextafter(highs.low, -np.inf)),
     )
-    if (inside.low > inside.high).any():
-        raise UnsupportedError(
-            "A parameter's range is too narrow for floats. Widen it, or fix the parameter."
-        )
     return Bounds(lows.low, highs.high), inside
 
 
@@ -124,16 +122,10 @@ def _box(shape: Shape, facts: Facts) -> dict[sp.Symbol, Interval]:
             direction = unit_vector(cover.symbols.index(symbol), len(cover.symbols), sp.Integer(side))
             if not any(facts.sign(inner(ray, direction)) > 0 for ray in cover.rays):
                 ends[side].append(-cover.support(direction, facts))
-        if not ends[1] or not ends[-1]:
-            raise UnsupportedError(
-                "No closed form is known for this class, and a numeric method needs a bounded range for "
-                f"{symbol}. Give it one, as in '{symbol} in [-10, 10]'."
-            )
-        box[symbol] = (
-            shape
-            if isinstance(shape, Interval)
-            else Interval((symbol,), facts.maximum(ends[-1]), -facts.maximum(ends[1]), True, True)
-        )
+        low = facts.maximum(ends[-1]) if ends[-1] else -sp.oo
+        high = -facts.maximum(ends[1]) if ends[1] else sp.oo
+        own = Interval((symbol,), low, high, bool(ends[-1]), bool(ends[1]))
+        box[symbol] = shape if isinstance(shape, Interval) else own
     return box
 
 
@@ -157,28 +149,48 @@ def _without_equations(
 ) -> tuple[dict[sp.Symbol, sp.Expr], list[sp.Basic]]:
     """Solve each linear equation for a parameter, since floats never meet an equation exactly.
 
-    Return the solved parameters and the constraints that remain.
+    So is an equation such as a·b = 1 if b is unbounded. Return the solved parameters and the constraints that
+    remain.
     """
     solved = {symbol: span.low for symbol, span in box.items() if span.low == span.high}
+    kept = []
     for equation in (constraint for constraint in constraints if constraint.is_Equality):
-        form = affine(substitute(equation.lhs - equation.rhs, solved), box)
-        if form and form[0]:
-            symbol = next(symbol for symbol in box if symbol in form[0])
-            value = sp.expand(
-                symbol - (inner(list(form[0].values()), list(form[0])) + form[1]) / form[0][symbol]
-            )
+        if found := _solution(substitute(equation.lhs - equation.rhs, solved), box):
+            symbol, value, divisor = found
             solved = {
                 other: sp.expand(known.xreplace({symbol: value})) for other, known in solved.items()
             } | {symbol: value}
-    kept = []
+            constraints = [*constraints, compare(divisor, "!=", sp.S.Zero)]
     for constraint in constraints:
         if constraint.is_Relational:
             excess = substitute(constraint.lhs - constraint.rhs, solved)
             constraint = compare(
-                sp.expand(excess) if solved and constraint.is_Equality else excess,
+                _simple_zeros(excess, bool(solved)) if constraint.is_Equality else excess,
                 constraint.rel_op.replace("==", "="),
                 sp.S.Zero,
             )
         if constraint is not sp.true:
             kept.append(substitute(constraint, solved))
     return solved, kept
+
+
+def _solution(excess: sp.Expr, box: dict[sp.Symbol, Interval]) -> tuple[sp.Symbol, sp.Expr, sp.Expr] | None:
+    """Solve excess = 0 for a parameter. Return it, its value, and a divisor that is not 0 at any solution."""
+    if (form := affine(excess, box)) and form[0]:
+        symbol = next(symbol for symbol in box if symbol in form[0])
+        return symbol, sp.expand(symbol - excess / form[0][symbol]), sp.S.One
+    for symbol in (symbol for symbol in reversed(box) if box[symbol].rays):
+        if (form := affine(excess, {symbol})) and form[0]:
+            divisor, rest = form[0][symbol], form[1]
+            if any(part.is_number and part.is_nonzero for part in (divisor, rest)):
+                return symbol, -rest / divisor, sp.S.One if divisor.is_number else divisor
+    return None
+
+
+def _simple_zeros(excess: sp.Expr, may_cancel: bool) -> sp.Expr:
+    """Return a formula with the same zeros, without a power that would hide its change of sign."""
+    if may_cancel and sp.cancel(excess) == 0:
+        return sp.S.Zero
+    while isinstance(excess, sp.Abs) or (excess.is_Pow and excess.exp.is_positive):
+        excess = excess.args[0]
+    return excess

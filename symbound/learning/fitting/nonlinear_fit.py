@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 import sympy as sp
 
-from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.enclosed import between
 from symbound.derivation.steps import Lemma, say
@@ -20,6 +19,7 @@ from symbound.model.sets.parameter_set import ParameterSet
 from symbound.numerics.derivatives import jumps
 from symbound.numerics.effort import Guarantee
 from symbound.numerics.intervals import Bounds
+from symbound.numerics.rounding import exact_end
 from symbound.solving.planner import method
 from symbound.suprema.definedness import check_defined
 from symbound.suprema.nonlinear_score import Nonlinear
@@ -30,7 +30,6 @@ BRANCH_AND_BOUND = Lemma(
     "Enclose the minimum",
     "If boxes cover the parameter set, the least value of a function is at least the smallest of its lower "
     "bounds on the boxes, and at most its value at any allowed point.",
-    ("the parameters are bounded",),
 )
 
 
@@ -46,17 +45,16 @@ def searched_fit(task: BestFit) -> Fit | None:
     rows = np.asarray(task.rows)
     data = {x: Bounds(value.low[:, rows], value.high[:, rows]) for x, value in landscape.data.items()}
     score = Nonlinear(objective, (), replace(landscape, data=data, size=size), complete, effort)
-    found = score.search(
-        np.ones((1, size)), effort.tol, effort.atol * size, limits.SEARCH_CELLS, effort.deadline
-    )
-    low, high = (-sp.Rational(float(end[0])) / size for end in (found.upper, found.lower))
-    if convex_loss_name(task.cost):  # these costs are never negative
+    found = score.search_one(np.ones(size))
+    low, high = (-exact_end(end[0]) / size for end in (found.upper, found.lower))
+    if convex_loss_name(task.cost) or (score.range.high <= 0).all():  # the costs are never negative
         low = max(low, sp.S.Zero)
     point = complete(found.points[0], np.zeros(int(setting.size)))
     point, high = _shortened(task, case, {w: point[w] for w in case.parameters}, high)
     reason = say(
-        "There is no closed form. The box of parameters is halved again and again, and a piece is dropped "
-        "once interval arithmetic shows that it cannot beat a value that was reached."
+        "There is no closed form. {}The box of parameters is halved again and again, and a piece is dropped "
+        "once interval arithmetic shows that it cannot beat a value that was reached.",
+        score.preparation(),
     )
     if not score.is_certifiable:
         reason = say(
@@ -65,8 +63,8 @@ def searched_fit(task: BestFit) -> Fit | None:
             len(landscape.variables),
         )
     task.proof.equals(between(low, high), BRANCH_AND_BOUND, reason)
-    is_closed = all(isinstance(each, ParameterSet) and each.is_closed for each in case.sets)
-    attained = True if low == high or (is_closed and not jumps(objective, case.parameters)) else None
+    is_compact = all(isinstance(each, ParameterSet) and each.is_closed and not each.rays for each in case.sets)
+    attained = True if low == high or (is_compact and not jumps(objective, case.parameters)) else None
     return Fit(substitute(case.formula, point), point, case, attained=attained, unique=None)
 
 
