@@ -106,7 +106,9 @@ class Task:
         is_open = high == math.inf and not self.score.is_exact()
         best = low if is_open else min(max((low + high) / 2 if best is None else best, low), high)
         upper = sp.oo if is_open else self.unit * _finite_rational(high)
-        return Mean(nt.Within(*(self.unit * _finite_rational(end) for end in (best, low)), upper), lemma, reason)
+        return Mean(
+            nt.Within(*(self.unit * _finite_rational(end) for end in (best, low)), upper), lemma, reason
+        )
 
 
 def _finite_rational(value: float) -> sp.Rational:

@@ -51,7 +51,9 @@ class Maxima:
         self.offer(np.where(is_allowed[box], values, -np.inf), points, box, vector)
 
 
-def least_values(landscape: Landscape, at: Evaluation, boxes: int, signs: Floats, box: Any, vector: Any) -> Floats:
+def least_values(
+    landscape: Landscape, at: Evaluation, boxes: int, signs: Floats, box: Any, vector: Any
+) -> Floats:
     """Bound the objective from below, for each pair of a box and a sign vector."""
     sums = signed_sums([at(term) for term in landscape.terms], boxes, signs, box, vector)
     return np.asarray(landscape.combined(iv.around(*sums)).low)
@@ -114,7 +116,9 @@ def retreat(landscape: Landscape, signs: Floats, found: Maxima, loss: float) -> 
         if (points == found.points).all():
             return
         with np.errstate(all="ignore"):
-            other.try_points(landscape, np.clip(points, inner.low, inner.high), signs, *np.zeros((2, 1), np.intp))
+            other.try_points(
+                landscape, np.clip(points, inner.low, inner.high), signs, *np.zeros((2, 1), np.intp)
+            )
         if other.lower[0] >= found.lower[0] - loss:
             found.lower, found.points = other.lower, other.points
             return

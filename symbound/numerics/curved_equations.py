@@ -32,7 +32,9 @@ def near_solutions(landscape: Landscape, points: Floats) -> tuple[Floats, Bounds
         is_proved = ((boxes.low >= inner.low) & (boxes.high <= inner.high)).all(axis=1)
         boxes = iv.where(is_proved[:, None], boxes, iv.exactly(points))
         over = landscape.on(boxes.low, boxes.high)
-        slopes = iv.stack([_columns(list(map(over, landscape.gradients[g])), len(points)) for g in equations], 1)
+        slopes = iv.stack(
+            [_columns(list(map(over, landscape.gradients[g])), len(points)) for g in equations], 1
+        )
         drift = iv.exactly(np.eye(len(equations))) - iv.matrix_product(slopes, iv.exactly(inverse))
         return points, boxes, is_proved & (drift.size.sum(axis=2) < 0.5).all(axis=1)
 

@@ -24,7 +24,10 @@ class SignedEvaluation(Evaluation):
     """
 
     def __init__(
-        self, values: Mapping[sp.Expr, Bounds], constants: dict[sp.Expr, Bounds], twins: Mapping[sp.Expr, sp.Expr]
+        self,
+        values: Mapping[sp.Expr, Bounds],
+        constants: dict[sp.Expr, Bounds],
+        twins: Mapping[sp.Expr, sp.Expr],
     ) -> None:
         super().__init__(values, constants)
         self._twins = twins
@@ -56,14 +59,18 @@ class SignedEvaluation(Evaluation):
 
 def _signed(x: Bounds, is_above: Any, is_below: Any) -> Bounds:
     """Cut the interval at 0 where the value is known to be at least 0, or at most 0."""
-    return Bounds(np.where(is_above & (x.low < 0), 0.0, x.low), np.where(is_below & (x.high > 0), 0.0, x.high))
+    return Bounds(
+        np.where(is_above & (x.low < 0), 0.0, x.low), np.where(is_below & (x.high > 0), 0.0, x.high)
+    )
 
 
 def _product(a: Bounds, b: Bounds) -> Bounds:
     a_above, a_below, b_above, b_below = a.low >= 0, a.high <= 0, b.low >= 0, b.high <= 0
     is_zero = a_above & a_below | b_above & b_below
     return _signed(
-        a * b, is_zero | a_above & b_above | a_below & b_below, is_zero | a_above & b_below | a_below & b_above
+        a * b,
+        is_zero | a_above & b_above | a_below & b_below,
+        is_zero | a_above & b_below | a_below & b_above,
     )
 
 

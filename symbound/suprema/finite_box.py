@@ -42,7 +42,7 @@ class FiniteBox:
     def twins(self, formulas: Iterable[sp.Expr]) -> dict[sp.Expr, sp.Expr]:
         """Pair each formula, sum and argument as it is rewritten with the same merely substituted.
 
-        Neither form always has the narrower bounds: 1/(1 + x²/t²) becomes t²/(t² + x²), which is 0/0 if x = 0.
+        Neither form is always the narrower: 1/(1 + x²/t²) becomes t²/(t² + x²), which is 0/0 if x = 0.
         """
         found: dict[sp.Expr, sp.Expr] = {}
         for formula in formulas if self.is_open else ():
@@ -138,10 +138,15 @@ def _as_widths(box: Box, formulas: sp.Tuple) -> Iterator[tuple[sp.Symbol, tuple[
     g·(x - c)² has no limit as g → 0 and c → ∞ in a fixed direction. With g = 1/s² it has one.
     """
     unbounded = [w for w in box if box[w].rays]
-    if not unbounded or jumps(formulas, tuple(box)):
+    # The value 0 is then only a limit, so the formulas must be continuous, and the parameter unconstrained.
+    has_power = any(not power.exp.is_number for power in formulas.atoms(sp.Pow))
+    if not unbounded or has_power or jumps(formulas, tuple(box)):
         return
+    constraints = sp.Tuple(*(each for each in formulas if not isinstance(each, sp.Expr)))
     for w, exponent in _scales(formulas, box, unbounded).items():
         span, s = box[w], sp.Dummy(w.name, real=True)
+        if constraints.has(w):
+            continue
         if span.low == 0:
             end = span.high ** (1 / exponent)
             ends = (sp.S.Zero, end) if exponent > 0 else (end, sp.oo)

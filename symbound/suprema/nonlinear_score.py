@@ -48,7 +48,9 @@ class Nonlinear(WrittenScore):
 
     def search(self, signs: Floats, tol: float, atol: float, budget: int, deadline: Deadline) -> Maxima:
         with np.errstate(all="ignore"):
-            return self._search(signs, tol, atol, budget // (_OPEN_SHARE if self.landscape.is_open else 1), deadline)
+            return self._search(
+                signs, tol, atol, budget // (_OPEN_SHARE if self.landscape.is_open else 1), deadline
+            )
 
     def search_one(self, signs: Floats) -> Maxima:
         """Search for one sign vector, whose point will be shown."""
@@ -68,7 +70,11 @@ class Nonlinear(WrittenScore):
         found.upper[~signs.any(axis=1)] = 0.0
         if len(landscape.variables) > 2 or landscape.constraints or budget < 200 * box_cost(landscape):
             climb(landscape, signs, found, budget // (4 if self.is_certifiable else 1), deadline)
-        if landscape.constraints and (found.lower == -np.inf).all() and (member := exact_member(landscape, deadline)):
+        if (
+            landscape.constraints
+            and (found.lower == -np.inf).all()
+            and (member := exact_member(landscape, deadline))
+        ):
             pairs = np.zeros(len(signs), dtype=np.intp), np.arange(len(signs))
             values = least_values(landscape, landscape.on(member.low, member.high), 1, signs, *pairs)
             found.offer(values, member.low, *pairs)
@@ -153,11 +159,13 @@ class Nonlinear(WrittenScore):
         """Say how the search deals with unbounded ranges and with equations."""
         words: Prose = ()
         if self.landscape.was_unbounded:
-            words += say("A change of variables first makes each unbounded range finite, and loses no hypothesis. ")
+            words += say(
+                "A change of variables first makes each unbounded range finite, and loses no hypothesis. "
+            )
         if self.landscape.equations:
             words += say(
-                "Rounded numbers miss an equation, so a value counts as reached only if it holds throughout a "
-                "tiny box that is proved to contain a solution. "
+                "Rounded numbers miss an equation, so a value counts as reached only if it holds throughout "
+                "a tiny box that is proved to contain a solution. "
             )
         return words
 

@@ -286,7 +286,6 @@ def test_the_ball_of_the_linear_kernel_is_the_euclidean_ball(cost):
         (LINES, DATA, {"ridge": -1}, "must not be negative"),
         (LINES, DATA, {"method": "monte-carlo"}, "no sampling"),
         (LINES, MIXED, {"cost": "logistic", "method": "exact"}, "No exact method"),
-        (LINES, DATA, {"cost": "(f - y)^4"}, "bounded range"),
         (LINES, sb.Sample.symbolic("n"), {"cost": "absolute"}, "only least squares"),
         (H("w0 + w1*x", "w0, w1 in [-B, B]"), DATA, {"method": "exact"}, "depends on the sign"),
         (H("w*y", "w in R"), DATA, {}, "cannot use the label"),

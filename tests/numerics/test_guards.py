@@ -26,12 +26,9 @@ LINE = sb.HypothesisClass("w*x", "w in [-1, 1]")
         ("x/(w^2 - 2)^2", "w in [0, 2]"),
         ("tan(w*x)", "w in [0, 1]"),
         ("log(abs(w - x/3))", "w in [0, 1]"),
-        ("x/w + sin(w*x)", "w in (0, 1]"),
-        ("log(w*x) + tanh(w - x)", "w in (0, 1]"),
         ("1e-30/(sin(w) - x/4)", "w in [0, 1]"),
         ("x/(a - b + 1/3)", "a^2 + b^2 <= 1"),
         ("w^(-x)", "w in [0, 1]"),
-        ("w^(x - 2)", "w in (0, 1]"),
     ],
 )
 def test_poles(text, where, method):
@@ -40,6 +37,13 @@ def test_poles(text, where, method):
     except sb.SymboundError:
         return
     assert result.value is sp.oo
+
+
+@pytest.mark.parametrize("method", ["auto", "enclosure", "monte-carlo"])
+@pytest.mark.parametrize("text", ["x/w + sin(w*x)", "log(w*x) + tanh(w - x)", "w^(x - 2)"])
+def test_a_pole_at_an_open_end_leaves_no_upper_end(text, method):
+    result = sb.empirical_rademacher(sb.HypothesisClass(text, "w in (0, 1]"), [1, 3], method=method)
+    assert result.upper is sp.oo
 
 
 @pytest.mark.parametrize("fit", [lambda points, signs: signs, DecisionTreeClassifier()])

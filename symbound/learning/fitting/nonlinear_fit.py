@@ -63,7 +63,9 @@ def searched_fit(task: BestFit) -> Fit | None:
             len(landscape.variables),
         )
     task.proof.equals(between(low, high), BRANCH_AND_BOUND, reason)
-    is_compact = all(isinstance(each, ParameterSet) and each.is_closed and not each.rays for each in case.sets)
+    is_compact = all(
+        isinstance(each, ParameterSet) and each.is_closed and not each.rays for each in case.sets
+    )
     attained = True if low == high or (is_compact and not jumps(objective, case.parameters)) else None
     return Fit(substitute(case.formula, point), point, case, attained=attained, unique=None)
 
