@@ -258,3 +258,11 @@ def test_a_cost_without_a_lower_bound():
     fit = sb.erm(H("w^3*x", "w in R"), sb.Sample([1, 2], y=[-1, 1]), cost="-y*f", method="enclosure")
     assert fit.lower is -sp.oo
     assert not fit.attained
+
+
+@pytest.mark.slow
+def test_a_missing_upper_end_is_not_read_as_infinity():
+    bumps, damped = H("exp(-(x - c)^2)", "c in R"), H("sin(w*x)/w", "w > 0")
+    assert sb.compare_classes([bumps, damped], [1, 2], method="enclosure").ratios == (1, None)
+    with pytest.raises(sb.SymboundError, match="may be infinitely rich"):
+        sb.compare_classes([damped, bumps], [1, 2], method="enclosure")

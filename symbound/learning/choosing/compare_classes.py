@@ -84,16 +84,18 @@ def compare_classes(
         empirical_rademacher(each, sample, delta=share, progress=False, **options) for each in candidates
     ]
     if found[0].upper.has(sp.oo):
+        verb = "is" if found[0].lower.has(sp.oo) else "may be"
         raise InputError(
-            "The first class is infinitely rich on this sample, so no difference can be taken. Bound its "
-            "parameters, or put the smaller class first."
+            f"The first class {verb} infinitely rich on this sample, so no difference can be taken. Bound "
+            "its parameters, or put the smaller class first."
         )
     proof = Proof(nt.Terms(nt.Complexity(name_of(len(found) - 1)), nt.Product(-1, nt.Complexity(name_of(0)))))
     for k, each in enumerate(found):
         proof.steps += as_candidate(each.derivation.steps, k)
     proof.equals(_difference(found[0], found[-1]), EVALUATION, say("Subtract."))
     values = _with_shared_symbols([each.value for each in found])
-    ratios = tuple(sp.factor_terms(value / values[0]) if values[0] != 0 else None for value in values)
+    is_known = [values[0] != 0 and (each.kind == "exact" or not each.upper.has(sp.oo)) for each in found]
+    ratios = tuple(sp.factor_terms(v / values[0]) if known else None for v, known in zip(values, is_known))
     confidence, remarks = sp.S.One, [_caveat(found)]
     if any(each.confidence != 1 for each in found):
         confidence = 1 - from_python(effort.delta)
