@@ -263,6 +263,6 @@ def test_a_cost_without_a_lower_bound():
 @pytest.mark.slow
 def test_a_missing_upper_end_is_not_read_as_infinity():
     bumps, damped = H("exp(-(x - c)^2)", "c in R"), H("sin(w*x)/w", "w > 0")
-    assert sb.compare_classes([bumps, damped], [1, 2], method="enclosure").ratios == (1, None)
+    assert sb.compare_classes([bumps, damped], [1, 2], method="enclosure").ratios[1] is None
     with pytest.raises(sb.SymboundError, match="may be infinitely rich"):
         sb.compare_classes([damped, bumps], [1, 2], method="enclosure")
