@@ -79,11 +79,14 @@ class ConstantAxis:
             if any(np.ptp(self.heights(each, _around([cv.number(found[spot])]))) > 0 for each in numbered)
         ]
 
-    def places(self, values: Iterable[object] | None, breaks: list[sp.Expr]) -> NDArray[Any]:
-        """Return the points at which curves are drawn, among them both sides of each break."""
+    def places(self, values: Iterable[object] | None, breaks: list[sp.Expr], shown: int) -> NDArray[Any]:
+        """Return the points at which curves are drawn, among them both sides of each break.
+
+        Without `values`, the axis goes past the first `shown` breaks.
+        """
         spots = list(map(cv.number, breaks))
         if values is None:
-            edges = [0.0, *spots, *map(cv.number, self._crossings(self._in_symbol(self.allowed)))]
+            edges = [0.0, *spots[:shown], *map(cv.number, self._crossings(self._in_symbol(self.allowed)))]
             reach = _PAST * max(map(abs, edges)) or _USUAL_END
             ends = [-reach, reach]
         else:

@@ -79,13 +79,17 @@ def curve(
     axis = ConstantAxis.of(result, against, fixed or {})
     ends = (result.value,) if result.kind == "estimate" else (result.lower, result.upper)
     breaks = axis.breaks(sp.Tuple(*ends))
-    places = axis.places(values, breaks)
+    is_band = ends[0] != ends[-1]
+    if is_band:  # its steps are no breaks of the quantity, and the last ones lie far out
+        places, breaks = axis.places(values, breaks, len(breaks) * 3 // 4 + 1), []
+    else:
+        places = axis.places(values, breaks, len(breaks))
     heights = [axis.heights(end, places) for end in ends]
     if not np.isfinite(heights).any():
         raise InputError("The result has no finite value along this axis. Choose other values.")
     title, name = _NAMES[problem["ask"]]
     with cv.canvas(ax, path) as axes:
-        if ends[0] == ends[-1]:
+        if not is_band:
             axes.plot(places, heights[0], color=cv.BLUE, label=f"{name}, {result.kind.replace('_', ' ')}")
         else:
             axes.fill_between(

@@ -8,6 +8,7 @@ import pytest
 import sympy as sp
 
 import symbound as sb
+from symbound.derivation.notation import Within
 from symbound.numerics.real_root import RealRoot
 from tests.by_cases import SQUARED_PARTS, TANH_PARTS, B, claimed, rising, with_steps, x
 
@@ -69,6 +70,12 @@ def test_cases_in_one_symbol_state_their_ranges():
     assert "1 if B < 1; B if 1 ≤ B ≤ sqrt(2) ≈ 1.41421; 2 if sqrt(2) < B < 3; 0 if B ≥ 3" in repr(
         claimed(strict)
     )
+
+
+def test_an_enclosure_in_steps_has_a_row_for_each():
+    lower = sp.Piecewise((0, sp.S.Half > B), (1, B < 2), (2, True))
+    rows = "[0, 3] if B < 0.5; [1, 3] if 0.5 ≤ B < 2; [2, 3] if B ≥ 2"
+    assert rows in repr(claimed(Within(lower, lower, 3)))
 
 
 def test_a_long_break_gets_a_name():

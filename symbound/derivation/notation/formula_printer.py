@@ -49,7 +49,7 @@ class Pen(BasePen):
         return self.script(expression)
 
     def enclosure(self, lower: sp.Expr, upper: sp.Expr) -> str:
-        if cases := _in_cases(lower, upper):
+        if cases := enclosure_in_cases(lower, upper):
             return self(cases)
         parts = [by_symbolic_factor(end) for end in (lower, upper)]
         units = list(dict.fromkeys(unit for part in parts for unit in part))
@@ -128,7 +128,7 @@ def is_rounded(expression: sp.Basic) -> bool:
     return any(map(is_rounded, parts if len(parts) <= limits.SHOWN_TERMS else (*parts[:3], parts[-1])))
 
 
-def _in_cases(lower: sp.Expr, upper: sp.Expr) -> sp.Expr | None:
+def enclosure_in_cases(lower: sp.Expr, upper: sp.Expr) -> sp.Expr | None:
     """Write ends that change at values of one symbol as one enclosure for each stretch of it."""
     arms = [end.args if end.is_Piecewise else ((end, sp.true),) for end in (lower, upper)]
     tests = {test for own in arms for _, test in own if test is not sp.true}

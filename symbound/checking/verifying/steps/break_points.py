@@ -81,7 +81,7 @@ class BreakPoints:
             step = min(_BESIDE * (abs(place) or 1), (place - before) / 4, (after - place) / 4)
             values = [_short(place + side * step, step / 4) for side in (-1, 1)]
             exact = _short(place, 1e-14 * abs(place))
-            jumps = self._jumps(scope, name, place)
+            jumps = self.instances.result.kind == "exact" and self._jumps(scope, name, place)
             is_own_case = self._pieces(scope.bound({name: exact})) not in [
                 self._pieces(scope.bound({name: value})) for value in values
             ]
