@@ -1,7 +1,8 @@
-"""Decide whether a positive constant only stretches a class, by giving each parameter a degree in it.
+"""Decide whether a constant only stretches a class, by giving each parameter a degree in it.
 
 Multiply the constant by t > 0, and each parameter by t to the power of its degree. If every constraint is
-homogeneous, that maps the parameter set onto the new one. The degrees solve a linear system.
+homogeneous, that maps the parameter set onto the new one. The degrees solve a linear system. A constant
+that may be 0 or negative must be a plain factor: it moves no parameter, and passes through no kink.
 """
 
 from collections.abc import Iterable, Mapping
@@ -34,9 +35,14 @@ class _Degrees(Logic[sp.Expr, None]):
     def __init__(self, constant: sp.Symbol) -> None:
         super().__init__({constant: sp.S.One})
         self.zeros: list[sp.Expr] = []
+        self._is_positive = bool(constant.is_positive)
+
+    def if_positive(self, degree: sp.Expr) -> sp.Expr:
+        """Return a degree that passes through an operation which commutes only with positive factors."""
+        return degree if self._is_positive else self.add([sp.S.Zero, degree])
 
     def unknown_for(self, symbol: sp.Symbol) -> sp.Expr:
-        self.known[symbol] = sp.Dummy()
+        self.known[symbol] = self.if_positive(sp.Dummy())
         return self.known[symbol]
 
     def __call__(self, tree: Tree) -> sp.Expr:
@@ -54,21 +60,21 @@ class _Degrees(Logic[sp.Expr, None]):
 
     def power(self, base: Tree, exponent: Tree) -> sp.Expr:
         if exponent.is_Rational:
-            return exponent * self(base)
+            return exponent * (self(base) if exponent.is_Integer else self.if_positive(self(base)))
         return self.add([sp.S.Zero, self(base), self(exponent)])
 
     def extreme(self, values: list[sp.Expr], side: int) -> sp.Expr:
-        return self.add(values)
+        return self.if_positive(self.add(values))
 
     def apply(self, function: Primitive, argument: sp.Expr) -> sp.Expr:
-        return argument if function.apply is sp.Abs else self.add([sp.S.Zero, argument])
+        return self.if_positive(argument) if function.apply is sp.Abs else self.add([sp.S.Zero, argument])
 
     def cases(self, arms: list[Arm]) -> sp.Expr:
         self.join((self.truth(condition) for condition, _ in arms), is_and=True)
         return self.add([self(value) for _, value in arms])
 
     def compare(self, operator: str, left: sp.Expr, right: sp.Expr) -> None:
-        self.add([left, right])
+        self.if_positive(self.add([left, right]))
 
     def join(self, truths: Iterable[None], is_and: bool) -> None:
         list(truths)
@@ -116,5 +122,5 @@ def _degree(whole: FunctionClass, name: str, degrees: _Degrees, setting: Setting
         degrees.known |= dict(zip(members, inner))
         return degrees(member_of(whole, members, setting)[0])
     if isinstance(whole, KernelClass) and name not in whole._kernel.names():
-        return degrees(setting.constant(whole._radius))
+        return degrees.if_positive(degrees(setting.constant(whole._radius)))
     return degrees.unknown(name) if name in whole._names_used() else sp.S.Zero

@@ -139,6 +139,8 @@ def enclosure_in_cases(lower: sp.Expr, upper: sp.Expr) -> sp.Expr | None:
 
     def up_to(stop: sp.Expr) -> sp.Expr:
         ends = [next(value for value, test in own if test is sp.true or test.rhs >= stop) for own in arms]
+        if ends[0] == ends[1]:
+            return _with_decimals(ends[0])
         is_numeric = all(end.is_Rational for end in ends)
         return Span(*map(Decimal, ends), "[]") if is_numeric else Within(ends[0], *ends)
 

@@ -9,7 +9,7 @@ from typing import Any
 import sympy as sp
 
 from symbound import limits
-from symbound.complexity.empirical_complexity import empirical_rademacher
+from symbound.complexity.empirical_complexity import computed_complexity
 from symbound.derivation import notation as nt
 from symbound.derivation.derivation import Derivation
 from symbound.derivation.enclosed import ends_of_sum
@@ -80,9 +80,7 @@ def compare_classes(
     options: dict[str, Any] = {"convention": convention, "method": method, "draws": effort.draws}
     options |= {"rng": effort.seed, "timeout": timeout and float(timeout)}
     share = effort.delta / len(candidates)
-    found = [
-        empirical_rademacher(each, sample, delta=share, progress=False, **options) for each in candidates
-    ]
+    found = [computed_complexity(each, sample, delta=share, progress=False, **options) for each in candidates]
     if found[0].upper.has(sp.oo):
         verb = "is" if found[0].lower.has(sp.oo) else "may be"
         raise InputError(

@@ -17,9 +17,9 @@ from symbound.suprema.rewrites import CLASS
 HOMOGENEITY = Lemma(
     "homogeneity",
     "Take out the scale",
-    "If the functions of F are those of U multiplied by one factor c > 0, then each supremum over F is c "
-    "times that over U, and so R(F) = c R(U).",
-    ("the factor is positive", "rescaling the parameters maps the one parameter set onto the other"),
+    "If the functions of F are those of U multiplied by one factor c, then R(F) = |c| R(U). For c >= 0, each "
+    "supremum over F is c times that over U.",
+    ("rescaling the parameters maps the one parameter set onto the other",),
 )
 UNIT = nt.Script("U")
 
@@ -31,7 +31,7 @@ def scaled(quantity: Quantity, answer: Callable[[Quantity], Result]) -> Finding 
     stretches = {
         symbol: stretch
         for name, symbol in quantity.open_constants.items()
-        if symbol.is_positive and name not in quantity.outside_names
+        if (symbol.is_nonnegative or quantity.is_mean) and name not in quantity.outside_names
         if (stretch := stretch_by(symbol, quantity.hypotheses, quantity.side_setting()))
     }
     if not stretches:
@@ -41,6 +41,7 @@ def scaled(quantity: Quantity, answer: Callable[[Quantity], Result]) -> Finding 
     inner = answer(quantity.of(unit))
     quantity.setting.knowledge.assumed.extend(inner.conditions)
     factor = sp.Mul(*(symbol**stretch.degree for symbol, stretch in stretches.items()))
+    size = quantity.setting.facts.absolute(factor)
     moves = _moves(stretches)
 
     proof = quantity.opening()
@@ -48,15 +49,15 @@ def scaled(quantity: Quantity, answer: Callable[[Quantity], Result]) -> Finding 
     stated = [given for given in inner.derivation.givens if given.label in ("Class", "Combined class")]
     definitions = [Equation(*_about_unit(given.formula).args[::2]) for given in stated if given.formula]
     proof.equals(
-        nt.product(factor, over_unit),
+        nt.product(size, over_unit),
         HOMOGENEITY,
         _reason(list(stretches), moves, factor),
-        checked=[(nt.Chain(symbol, ">", 0),) for symbol in stretches],
+        checked=[(nt.Chain(symbol, ">", 0),) for symbol in stretches if symbol.is_positive],
         equations=definitions,
     )
     proof.steps += _about_unit(inner.derivation.steps[len(start) :])
     last = inner.derivation[-1].right
-    ends = (_times(factor, end) for end in nt.ends(last))
+    ends = (_times(size, end) for end in nt.ends(last))
     proof.equals(nt.within(*ends), EVALUATION, say("Go back to {}.", CLASS))
     remarks = inner.derivation.remarks
     if inner.witness and remarks:
@@ -85,7 +86,10 @@ def _reason(constants: list[sp.Symbol], moves: Mapping[str, sp.Expr], factor: sp
         words += say(", and multiplies each function by {}.", factor)
     else:
         words += say("The functions of {} are those of {}, multiplied by {}.", CLASS, UNIT, factor)
-    return words + say(" A positive factor comes out of a supremum.")
+    words += say(" A positive factor comes out of a supremum.")
+    if not factor.is_nonnegative:
+        words += say(" A negative one also flips every sign, which leaves the mean as it is.")
+    return words
 
 
 def _about_unit(item: Any) -> Any:

@@ -31,8 +31,7 @@ NESTED_CLASSES = Lemma(
 )
 
 _FIRST_VALUES = tuple(sp.Integer(10) ** k for k in (0, 1, -1))
-_RUNGS, _COSTLY_RUNGS = 10, 4
-_CHEAP_POINTS = 8  # with more points, each value of the constant takes seconds
+_RUNGS, _COSTLY_RUNGS = 10, 6
 _FLAT = 0.01  # the share of its size by which the quantity must change for a step to be split
 _UNBOUNDED_SECONDS = 1.0
 
@@ -102,7 +101,7 @@ class _Ladder:
             change = max(one[BELOW] - other[ABOVE], other[BELOW] - one[ABOVE])
             own = max(abs(end) for end in (*one.values(), *other.values()))
             if change > _FLAT * own and (value := _round_between(a, b)) not in self.tried:
-                yield value, float(change) / math.sqrt(own * size) * math.log(b / a)
+                yield value, float(change / own) * math.sqrt(max(own / size, _FLAT)) * math.log(b / a)
 
 
 def _round_between(a: sp.Expr, b: sp.Expr) -> sp.Expr:
@@ -124,8 +123,7 @@ def from_ladder(
     (constant,) = quantity.open_constants.values()
     if not (nesting := nesting_in(constant, quantity.hypotheses, quantity.side_setting())):
         return None
-    is_cheap = (quantity.setting.count or 0) <= _CHEAP_POINTS or not quantity.is_mean
-    ladder = _Ladder(quantity, constant, answer, _RUNGS if is_cheap else _COSTLY_RUNGS)
+    ladder = _Ladder(quantity, constant, answer, _COSTLY_RUNGS if quantity.is_costly else _RUNGS)
     ladder.climb()
     if not ladder.rungs:
         return None
@@ -160,7 +158,9 @@ def _pieces(
             continue
         sides = {value: -trend if value <= start else trend for value in ladder.rungs}
         known = [Bound(side, ladder.rungs[value][side]) for value, side in sides.items()]
-        if start == 0:
+        if start > 0 and not ladder.allows(sp.Gt(constant, start)):  # the piece is a single value
+            known, probes = [Bound(side, end) for side, end in ladder.rungs[start].items()], [start]
+        elif start == 0:
             known += [_linear_below(each, constant, stop) for each in bounds]
             probes = [stop / 3**k for k in range(5)]
         else:

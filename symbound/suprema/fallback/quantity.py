@@ -20,7 +20,8 @@ from symbound.numerics.rounding import short_decimal, without_floats
 
 BELOW, ABOVE = -1, 1
 _DIGITS, _FINEST = 3, sp.Rational(1, 10**9)
-_COARSE_TOL, _COARSE_ATOL = 2e-3, 1e-5
+_COARSE_TOL, _COSTLY_TOL, _COARSE_ATOL = 2e-3, 3e-2, 1e-5
+_CHEAP_POINTS = 10
 
 SUBCLASS = Lemma(
     "subclass",
@@ -63,7 +64,7 @@ class Quantity(ABC):
     noun: ClassVar[str]
     direction: ClassVar[int] = 1  # 1 if a larger class has a larger value, and -1 if it has a smaller one
     is_homogeneous: ClassVar[bool] = True  # whether doubling all functions doubles it
-    is_mean: ClassVar[bool] = False  # whether it takes a search for each sign vector
+    is_mean: ClassVar[bool] = False  # whether it is a mean over all sign vectors
 
     @abstractmethod
     def computed(self) -> Result:
@@ -105,15 +106,26 @@ class Quantity(ABC):
         """The constants that occur elsewhere than in the class."""
         return set(self.sample._constants.names) if self.sample else set()
 
+    @property
+    def is_costly(self) -> bool:
+        """Whether one numeric answer takes a thousand searches or more."""
+        has_many = (self.setting.count or 0) > _CHEAP_POINTS
+        return self.is_mean and (has_many or self.effort.method == "monte-carlo")
+
     def of(self, hypotheses: FunctionClass) -> Self:
         return replace(self, hypotheses=hypotheses)
 
     def coarsely(self, hypotheses: FunctionClass, seconds: float, share: int = 1) -> Self:
-        """The question for another class, to about three digits, and with one part in `share` of δ."""
+        """The question for another class, to a few digits, and with one part in `share` of δ."""
         effort = self.effort
-        tolerances = {"tol": max(effort.tol, _COARSE_TOL), "atol": max(effort.atol, _COARSE_ATOL)}
-        limits = {"deadline": effort.deadline.within(seconds), "delta": effort.delta / share}
-        return replace(self, hypotheses=hypotheses, effort=replace(effort, **tolerances, **limits))  # type: ignore[arg-type]
+        coarse = replace(
+            effort,
+            tol=max(effort.tol, _COSTLY_TOL if self.is_costly else _COARSE_TOL),
+            atol=max(effort.atol, _COARSE_ATOL),
+            deadline=effort.deadline.within(seconds),
+            delta=effort.delta / share,
+        )
+        return replace(self, hypotheses=hypotheses, effort=coarse)
 
     def side_setting(self) -> Setting:
         """A setting with no names given out, whose assumptions reach the statement all the same."""
