@@ -31,7 +31,7 @@ NESTED_CLASSES = Lemma(
 )
 
 _FIRST_VALUES = tuple(sp.Integer(10) ** k for k in (0, 1, -1))
-_RUNGS, _COSTLY_RUNGS = 10, 6
+_RUNGS, _COSTLY_RUNGS, _SAMPLED_RUNGS = 10, 6, 4
 _FLAT = 0.01  # the share of its size by which the quantity must change for a step to be split
 _UNBOUNDED_SECONDS = 1.0
 
@@ -52,7 +52,8 @@ class _Ladder:
         """Start with powers of ten, and split the steps that leave the most room on a logarithmic axis."""
         for value in self._first_values():
             self._add(value)
-        while len(self.tried) < self.most and (splits := dict(self._splits())):
+        most = min(self.most, _SAMPLED_RUNGS) if self.is_sampled else self.most
+        while len(self.tried) < most and (splits := dict(self._splits())):
             self._add(max(splits, key=splits.__getitem__))
 
     def allows(self, *conditions: sp.Basic) -> bool:
@@ -86,7 +87,10 @@ class _Ladder:
         with suppress(SymboundError):
             fixed = with_constants(quantity.hypotheses, {self.constant.name: value})
             seconds = deadline.left / (1 + self.most - len(self.tried))
-            found = self.answer(quantity.coarsely(fixed, seconds, self.most + 1))
+            question = quantity.coarsely(fixed, seconds, self.most + 1)
+            if value == 0:  # then the class has collapsed, often to one function, and is not worth sampling
+                question = replace(question, effort=replace(question.effort, method="auto"))
+            found = self.answer(question)
             ends = {side: short_end(found, side) for side in (BELOW, ABOVE)}
             if all(end.is_finite for end in ends.values()):
                 self.rungs[value] = ends

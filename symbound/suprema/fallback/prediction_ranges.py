@@ -23,7 +23,7 @@ from symbound.suprema.kernel_supremum import check_kernel, kernel_given, kernel_
 from symbound.suprema.rewrites import CLASS
 
 POINT_BY_POINT = Lemma(
-    "point-by-point",
+    "range-at-each-point",
     "Each point on its own",
     "If every prediction at x_i lies in [a_i, b_i], then each term of a sum over the points lies between its "
     "least and its greatest value on that interval. In particular R(F) <= (1/n) Σ (b_i - a_i)/2.",
