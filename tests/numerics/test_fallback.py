@@ -144,6 +144,12 @@ def test_a_least_cost_falls_along_the_ladder(ridge):
     assert sb.Result.from_json(found.to_json()) == found and sb.verify(found).ok
 
 
+def test_a_fit_with_two_constants_and_an_open_range():
+    found = sb.erm(H("tanh(a*x + b)", "a in (0, B); b in [-A, A]"), sb.Sample(LINE, y=[0, 1, 0]))
+    a, b = np.meshgrid(np.linspace(0, 2, 801), np.linspace(-1, 1, 801))
+    check(found, np.min(sum((np.tanh(a * x + b) - y) ** 2 for x, y in zip(LINE, [0, 1, 0]))) / 3, A=1, B=2)
+
+
 def test_symbolic_points_get_two_ends():
     found = sb.empirical_rademacher(H("exp(-(x - c)^2)", "c in [-1, 1]"), [0, "a"])
     for a in (-2, 0.3, 5):

@@ -90,6 +90,10 @@ class LeastCost(Quantity):
             reason = say("{} At best, each point gets the one that costs least.", words)
             reason += say(" The penalty is not negative.") if task.ridge != 0 else ()
             yield self.bound(BELOW, least, POINT_BY_POINT, reason)
+        if task.ridge == 0:
+            most = sp.Add(*(span.high for span in ranges.through(loss, {prediction: ranges.spans})))
+            reason = say("{} At worst, each point gets the one that costs most.", ranges.in_words())
+            yield self.bound(ABOVE, most / task.size, POINT_BY_POINT, reason)
 
     def _from_members(self) -> Iterator[Bound]:
         task = self.task
@@ -106,7 +110,7 @@ class LeastCost(Quantity):
         return setting
 
     def _points(self, case: ClassCase) -> Iterator[Point]:
-        """A few allowed parameter values: 0, and the two that lie furthest along the diagonal."""
+        """A few allowed parameter values: 0, the two furthest along the diagonal, and their middle."""
         facts, found = self.task.facts, [tuple(sp.S.Zero for _ in case.parameters)]
         shapes = [each for each in case.sets if isinstance(each, ParameterSet) and not each.rays]
         for side in (sp.S.One, sp.S.NegativeOne):
@@ -115,6 +119,7 @@ class LeastCost(Quantity):
             }
             parts = (ends.get(each) or (sp.S.Zero,) * len(each.symbols) for each in case.sets)
             found.append(tuple(value for part in parts for value in part))
+        found.append(tuple((high + low) / 2 for high, low in zip(*found[1:])))
         for values in dict.fromkeys(found):
             if contains_point(case.sets, values, facts):
                 yield dict(zip(case.parameters, values))
