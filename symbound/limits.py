@@ -48,9 +48,17 @@ HALF_SUMS = 2**20
 ROOTS = 4_096
 EXACT_KERNEL_POINTS = 40
 EXACT_GRAM_POINTS = 300
-KINK_CELLS = 30_000
-CRITICAL_POINTS = 6
-CRITICAL_POINTS_ONE_VECTOR = 30
+
+# Closed forms beyond linear classes
+CANDIDATE_STEPS = 400_000  # for one term of a class, where a corner of a cell counts about 10
+KINK_CELLS = 60_000  # vertices at most, times points
+CANDIDATE_POINTS = 10  # for which every sign vector may be solved on its own
+CANDIDATE_POINTS_ONE_VECTOR = 30
+CANDIDATE_PARAMETERS = 8
+SUBSTITUTED_DEGREE = 100  # in u = exp(g·w) or t = tan(g·w/2)
+ROOT_DEGREE = 24  # of a polynomial whose root may stand in an answer
+ELIMINATION_SIZE = 100_000  # of a resultant: its possible terms times the rows of its determinant
+JOINT_CASES = 24  # of an answer in several constants
 
 # Numeric methods
 KERNEL_POINTS = 3_000

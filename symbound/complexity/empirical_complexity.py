@@ -8,6 +8,8 @@ import sympy as sp
 from symbound import limits, mentions
 from symbound.complexity.blackbox_estimate import estimate
 from symbound.complexity.complexity_bounds import ComplexityQuantity
+from symbound.complexity.piecewise_mean import mean_by_pieces
+from symbound.suprema.closed_forms.by_cases import has_candidates
 from symbound.complexity.sampled_signs import MONTE_CARLO
 from symbound.complexity.sign_table import has_table, tabulate
 from symbound.complexity.term_means import average
@@ -205,7 +207,10 @@ def _evaluate(objective: Objective, proof: Proof) -> tuple[bool | None, sp.Expr 
             condition,
         )
         proof.equals(wrap(nt.product(objective.factor, closed_form)), UNBOUNDED_DIRECTION, reason)
-    if is_exact and has_table(objective):
+    if has_candidates(objective):
+        value, attained = mean_by_pieces(objective, proof)
+        asymptotic = None
+    elif is_exact and has_table(objective):
         value, attained = tabulate(objective, proof, wrap)
         asymptotic = None
     else:

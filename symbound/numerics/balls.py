@@ -1,15 +1,20 @@
 """Constant sympy expressions as Arb balls: numbers whose error is bounded rigorously."""
 
 import math
+from collections.abc import Mapping
+from contextlib import suppress
 from functools import reduce
 
 import sympy as sp
 from flint import arb, ctx, fmpz_poly
 
+from symbound.errors import UnsupportedError
 from symbound.numerics.binomials import BinomialSum, binomial_ball, binomial_sum_ball
 from symbound.numerics.fold import Algebra, Tree
 from symbound.numerics.functions import Primitive
 from symbound.numerics.polynomials import isolated_roots
+from symbound.numerics.quotients import fraction
+from symbound.numerics.rational_functions import ANGLES, Ring, exponentiated, linear_terms
 from symbound.numerics.rationals import to_flint
 from symbound.numerics.real_root import RealRoot, root_ball
 
@@ -17,10 +22,18 @@ _PRECISIONS = (64, 512, 4096)
 _CONSTANTS = {sp.pi: arb.pi, sp.E: arb.const_e, sp.EulerGamma: arb.const_euler}
 
 
-def ball(constant: sp.Expr, bits: int | None = None) -> arb:
-    """Enclose a constant in a ball, by default at the working precision. It is not finite on failure."""
+Values = Mapping[sp.Symbol, arb]
+
+
+def ball(constant: sp.Expr, bits: int | None = None, at: Values | None = None) -> arb:
+    """Enclose a constant in a ball, by default at the working precision. It is not finite on failure.
+
+    `at` gives values to symbols, which is much quicker than substituting them.
+    """
     with ctx.workprec(bits or ctx.prec):
-        return arb(to_flint(constant)) if constant.is_Rational else _Balls()(constant)
+        if constant.is_Rational:
+            return arb(to_flint(constant))
+        return _Balls(at)(constant)
 
 
 class _Balls(Algebra[arb]):
@@ -70,15 +83,46 @@ def constant_sign(constant: sp.Expr) -> int | None:
         return int(constant.p > 0) - int(constant.p < 0)
     if constant in (sp.oo, -sp.oo):
         return 1 if constant is sp.oo else -1
-    for bits in _PRECISIONS:
-        value = ball(constant, bits)
-        if value > 0 or value < 0:
-            return 1 if value > 0 else -1
-        if bits == _PRECISIONS[0] and sp.expand(constant) == 0:
-            return 0
+    if (sign := sign_at(constant, {})) is not None or constant.has(sp.CRootOf, RealRoot):
+        return sign
     if constant.is_algebraic:
         return 0 if sp.minimal_polynomial(constant).is_Symbol else None
-    return 0 if sp.simplify(constant) == 0 else None
+    return 0 if sp.expand(constant) == 0 or sp.simplify(constant) == 0 else None
+
+
+def sign_at(formula: sp.Expr, at: Values) -> int | None:
+    """Return the proved sign of a formula at exact values of its symbols, or None."""
+    for bits in _PRECISIONS:
+        value = ball(formula, bits, at)
+        if value > 0 or value < 0:
+            return 1 if value > 0 else -1
+        if bits == _PRECISIONS[1] and value.is_finite() and (value.is_zero() or _is_zero(formula, at)):
+            return 0
+    return None
+
+
+def _is_zero(formula: sp.Expr, at: Values) -> bool:
+    """Prove that a value, which is known to be tiny, is 0. A sum of logarithms or angles is undone first."""
+    with suppress(UnsupportedError):
+        terms = linear_terms(formula)
+        if any(isinstance(term, ANGLES) for term in terms):
+            turns = 2 * math.lcm(*(multiple.q for multiple in terms.values()))
+            if abs(ball(turns * formula, _PRECISIONS[1], at)) < 1:
+                formula = sp.sin(turns * formula, evaluate=False)
+        elif undone := exponentiated(formula):
+            formula = undone[0] - 1
+        ring = Ring(formula)
+        if not (top := fraction(ring(formula))[0]):
+            return True
+        # The numerator is a root of z^k·Q(z). If Q is not 0 there, then z is.
+        coefficients = ring.annihilator(top)
+        if coefficients and not coefficients[0]:
+            z, rest = ball(ring.expression(top), _PRECISIONS[2], at), arb(0)
+            with ctx.workprec(_PRECISIONS[2]):
+                for each in reversed(coefficients[next(k for k, c in enumerate(coefficients) if c) :]):
+                    rest = rest * z + ball(ring.expression(each), at=at)
+            return bool(rest > 0 or rest < 0)
+    return False
 
 
 def exact_value(point: arb) -> sp.Rational:

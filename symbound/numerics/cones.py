@@ -57,6 +57,13 @@ class Cone:
             sides.pop() if len(sides) == 1 and not any(sign(inner(row, line)) for line in self.lines) else 0
         )
 
+    def sides_of(self, row: Row) -> set[int]:
+        """Return the signs other than 0 that <row, ·> takes on the cone."""
+        inner, sign = self.numbers.inner, self.numbers.sign
+        if any(sign(inner(row, line)) for line in self.lines):
+            return {-1, 1}
+        return {sign(inner(row, ray)) for ray, _ in self.rays} - {0}
+
     def cut(self, row: Row, strict: bool = False) -> "Cone":
         """Return the part of the cone where <row, ·> >= 0, or > 0 if `strict`."""
         inner, sign, bit = self.numbers.inner, self.numbers.sign, 1 << self.cuts

@@ -86,6 +86,8 @@ class Facts:
 
     def contenders(self, values: Sequence[sp.Expr]) -> list[int]:
         """Return the indices of the values that may be the largest, keeping only the first of equal ones."""
+        if sp.oo in values:
+            return [list(values).index(sp.oo)]
         kept: list[int] = []
         for index, value in enumerate(values):
             if not any(self.nonnegative(values[other] - value) for other in kept):

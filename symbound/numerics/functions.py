@@ -82,6 +82,7 @@ class Primitive(Function):
     is_meromorphic: bool = False  # on the complex plane, so that it has no branch cut
     is_exponential: bool = False  # whether it grows as exp(|t|) does
     in_exponentials: Formula | None = None  # the same function, written with exp of real arguments
+    in_elementary: Formula | None = None  # the same function, written with log, roots, sin and cos
 
     @property
     def is_monotone(self) -> bool:
@@ -142,9 +143,10 @@ _TYPED = (
     Primitive("cos", sp.cos, in_floats=np.cos, on_intervals=iv.cos, values=(-1, 1), is_periodic=True,
               **_MEROMORPHIC),
     Primitive("tan", sp.tan, divisor=sp.cos, in_floats=np.tan, on_intervals=iv.tan, is_periodic=True,
-              **_MEROMORPHIC),
+              in_elementary=lambda t: sp.sin(t) / sp.cos(t), **_MEROMORPHIC),
     Primitive("cot", sp.cot, divisor=sp.sin, in_floats=lambda t: 1 / np.tan(t), is_periodic=True,
-              on_intervals=lambda x: iv.cos(x) * iv.reciprocal(iv.sin(x)), **_MEROMORPHIC),
+              on_intervals=lambda x: iv.cos(x) * iv.reciprocal(iv.sin(x)),
+              in_elementary=lambda t: sp.cos(t) / sp.sin(t), **_MEROMORPHIC),
     Primitive("asin", sp.asin, (-1, 1), in_floats=np.arcsin, values=(-pi / 2, pi / 2), direction=1,
               inverse=sp.sin),
     Primitive("acos", sp.acos, (-1, 1), in_floats=np.arccos, values=(0, pi), direction=-1, inverse=sp.cos),
@@ -157,11 +159,12 @@ _TYPED = (
               **_MEROMORPHIC),
     Primitive("tanh", sp.tanh, in_floats=np.tanh, values=(-1, 1), direction=1, inverse=sp.atanh,
               in_exponentials=lambda t: 1 - 2 / (1 + sp.exp(2 * t)), **_MEROMORPHIC),
-    Primitive("asinh", sp.asinh, in_floats=np.arcsinh, direction=1, inverse=sp.sinh, **_ANALYTIC),
+    Primitive("asinh", sp.asinh, in_floats=np.arcsinh, direction=1, inverse=sp.sinh,
+              in_elementary=lambda t: sp.log(t + sp.sqrt(t**2 + 1)), **_ANALYTIC),
     Primitive("acosh", sp.acosh, (1, oo), in_floats=np.arccosh, values=(0, oo), direction=1,
-              inverse=sp.cosh),
+              inverse=sp.cosh, in_elementary=lambda t: sp.log(t + sp.sqrt(t**2 - 1))),
     Primitive("atanh", sp.atanh, (-1, 1), is_open=True, in_floats=np.arctanh, direction=1, inverse=sp.tanh,
-              **_ANALYTIC),
+              in_elementary=lambda t: sp.log((1 + t) / (1 - t)) / 2, **_ANALYTIC),
     Primitive("erf", sp.erf, in_floats=_from_scipy("erf"), ulps=_SPECIAL_ULPS, values=(-1, 1), direction=1,
               **_MEROMORPHIC),
     Primitive("erfc", sp.erfc, in_floats=_from_scipy("erfc"), ulps=_SPECIAL_ULPS, values=(0, 2),

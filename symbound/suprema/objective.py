@@ -17,6 +17,7 @@ from symbound.model.problem_statement import setting_givens
 from symbound.model.sample import Sample
 from symbound.model.setting import Setting
 from symbound.numerics.effort import Effort, Guarantee
+from symbound.numerics.facts import Facts
 from symbound.solving.context import Context
 from symbound.solving.planner import Goal, solve
 from symbound.suprema.combined_scores import M_OF_EITHER, M_OF_SIGNS, MaxScore, Mirrored
@@ -123,18 +124,21 @@ class Objective(Goal[Score]):
     def escapes(self) -> list[UnboundedDirection]:
         return self.escapes_of(self.score)
 
-    def supremum_at(self, at: SumValues, bounded: bool = False) -> Solution:
-        """Find the supremum at these signed sums. With `bounded`, the caller deals with `escapes`."""
-        risks = []
+    def supremum_at(self, at: SumValues, bounded: bool = False, facts: Facts | None = None) -> Solution:
+        """Find the supremum at these signed sums. With `bounded`, the caller deals with `escapes`.
+
+        `facts` may narrow the constants down to one chamber.
+        """
+        risks, facts = [], facts or self.facts
         for escape in () if bounded else self.escapes:
             gain = evaluated(escape.gain, at)
             if self.facts.positive(gain):
                 return Solution(sp.oo, Best(None, False), escape)
             if not self.facts.nonnegative(-gain):
                 risks.append(gain)
-        value, best = self.score.value(at, self.facts), self.score.best(at, self.facts)
+        value, best = self.score.value(at, facts), self.score.best(at, facts)
         if best.attained is not True and self.convention.is_absolute:
-            best = self._either_sign.best(at, self.facts)  # a half-open set may attain it with the other sign
+            best = self._either_sign.best(at, facts)  # a half-open set may attain it with the other sign
         if not risks:
             return Solution(value, best)
         return Solution(sp.Piecewise((value, _none_positive(risks)), (sp.oo, True)), Best(best.point, None))

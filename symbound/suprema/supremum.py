@@ -24,7 +24,9 @@ from symbound.suprema.conventions import convention_named
 from symbound.suprema.fallback.signed_quantity import SupremumQuantity, opened_supremum, signs_given
 from symbound.suprema.fallback.sure_answer import answered
 from symbound.suprema.objective import Objective, Solution, written_direction
-from symbound.suprema.rewrites import finish
+from symbound.suprema.rewrites import finish, sentences
+from symbound.suprema.closed_forms.by_cases import explain_candidates, has_candidates, solution_by_cases
+from symbound.suprema.closed_forms.pieces import scaled_cases
 from symbound.suprema.scores import Best
 
 
@@ -148,7 +150,8 @@ def _finer_effort(objective: Objective, signs: list[int]) -> Effort | None:
 def _for_signs(objective: Objective, proof: Proof, signs: list[int]) -> Solution:
     """Finish the proof with the value at these signs."""
     at = objective.sums.at(objective.score.symbols(), signs)
-    solution = objective.supremum_at(at)
+    lead = explain_candidates(objective, proof)
+    solution = solution_by_cases(objective, at) if has_candidates(objective) else objective.supremum_at(at)
     equations = [
         Equation(v, objective.setting.shown(value)) for v, value in at.items() if v in objective.sums.features
     ]
@@ -156,13 +159,13 @@ def _for_signs(objective: Objective, proof: Proof, signs: list[int]) -> Solution
         sides = ((M_OF_SIGNS, objective.signed), (M_OF_OPPOSITE, Mirrored(objective.signed)))
         equations += [Equation(name, score.value(at, objective.facts)) for name, score in sides]
     reached = objective.scale * solution.value
-    value = sp.piecewise_fold(reached) if solution.value.is_Piecewise else factored(reached)
+    value = factored(scaled_cases(objective.scale, solution.value))
     if not objective.score.is_exact() and solution.value is not sp.oo:
         most = objective.scale * objective.score.upper_value(at, objective.facts)
         value, equations = enclosure(reached, reached, most), []
     if isinstance(value, nt.Within) and objective.effort.method == "exact":
         raise UnsupportedError("No exact method applies to this class. ", mentions.ALLOW_ENCLOSURE)
-    finish(proof, value, say("Put in the signs.") + objective.score.methods(), equations)
+    finish(proof, value, sentences(lead, say("Put in the signs.")) + objective.score.methods(), equations)
     return solution
 
 

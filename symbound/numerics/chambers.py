@@ -1,0 +1,211 @@
+"""Split the values of the constants into chambers, in each of which a computation goes one way.
+
+A chamber is open, and ignores isolated zeros. So it serves only for quantities that are continuous in the
+constants, as the supremum of a continuous function over a set that moves continuously is.
+"""
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TypeVar
+
+import sympy as sp
+
+from symbound import limits
+from symbound.errors import TooLargeError, UnsupportedError
+from symbound.numerics.axis import Axis, sample_in
+from symbound.numerics.cones import INTEGERS, Cone
+from symbound.numerics.facts import Facts
+from symbound.numerics.quotients import factors_of, fraction
+from symbound.numerics.rational_functions import Ring, linear_terms
+
+T = TypeVar("T")
+_ANY = {-1, 0, 1}
+
+
+class _Divide(Exception):
+    """A sign differs within the chamber. The two halves take its place."""
+
+    def __init__(self, *halves: "Chamber") -> None:
+        self.halves = halves
+
+
+@dataclass(frozen=True, eq=False)
+class Chamber(Facts):
+    """The constants' values for which each lies in its stretch, and every wall is positive.
+
+    Ask it for signs only inside `split`, which divides the chamber when an answer is not the same throughout.
+    """
+
+    stretches: Mapping[sp.Symbol, tuple[float, float]] = field(default_factory=dict)
+    walls: tuple[sp.Expr, ...] = ()  # formulas in several constants, or with no known zeros
+    axes: Mapping[sp.Symbol, Axis] = field(default_factory=dict)
+    _factors: dict[sp.Expr, list[sp.Expr]] = field(default_factory=dict)
+
+    __eq__, __hash__ = object.__eq__, object.__hash__
+
+    @classmethod
+    def of(cls, symbols: Iterable[sp.Symbol], facts: Facts) -> "Chamber":
+        """Return one chamber that holds all values of these constants that the facts allow."""
+        ordered = sorted(symbols, key=str)
+        stretches = {
+            each: (0.0 if each.is_nonnegative else -math.inf, 0.0 if each.is_nonpositive else math.inf)
+            for each in ordered
+        }
+        chamber = cls(stretches=stretches, axes={each: Axis(each) for each in ordered})
+        for relation in (part for each in facts.relations for part in sp.And.make_args(each)):
+            if isinstance(relation, sp.Ge | sp.Gt | sp.Le | sp.Lt) and relation.free_symbols <= set(ordered):
+                gap = relation.gts - relation.lts
+                allowed = [part for part, holds in chamber.split(lambda c, gap=gap: c.holds_all([gap])) if holds]
+                chamber = allowed[0] if len(allowed) == 1 else chamber
+        return chamber
+
+    def split(self, work: Callable[["Chamber"], T]) -> list[tuple["Chamber", T]]:
+        """Run `work` on as many parts of the chamber as it needs, and join neighbours with equal results."""
+        try:
+            return [(self, work(self))]
+        except _Divide as division:
+            halves = division.halves
+        return joined(case for half in halves for case in half.split(work))
+
+    def glance(self, value: sp.Expr) -> frozenset[int]:
+        """Return the signs of a value without dividing the chamber."""
+        try:
+            return self.signs(value)
+        except _Divide:
+            return frozenset(_ANY)
+
+    def holds_all(self, conditions: Sequence[sp.Expr]) -> bool:
+        """Whether no condition is negative or undefined. This is always decided, if need be by a new wall."""
+        for condition in conditions:
+            signs = self.signs(condition)
+            if signs == _ANY:
+                signs = frozenset({self.sign(condition)})
+            if not signs or -1 in signs:
+                return False
+        return True
+
+    def sign(self, value: sp.Expr) -> int:
+        if self.signs(value) != _ANY or not value.free_symbols:
+            return super().sign(value)
+        factors = self._factored(value)
+        return math.prod(self._side(f) if self.signs(f) == _ANY else Facts.sign(self, f) for f in factors)
+
+    def _possible_signs(self, value: sp.Expr) -> set[int]:
+        """The sign in the chamber: none if the value is undefined there, and all if it is not known."""
+        symbols = value.free_symbols
+        if not symbols or not symbols <= self.axes.keys():
+            return super()._possible_signs(value)
+        if len(symbols) == 1:
+            return self._on_axis(value, *symbols)
+        if (factors := self._factored(value)) != [value]:
+            parts = list(map(self.signs, factors))
+            return _ANY if _ANY in parts else {math.prod(map(min, parts))} if all(parts) else set()
+        if known := self._known_side(value):
+            return {known}
+        is_short = value.is_polynomial() and (len(value.args) == 2 or sp.total_degree(value) == 1)
+        return {self._side(value)} if is_short else _ANY
+
+    def _on_axis(self, value: sp.Expr, symbol: sp.Symbol) -> set[int]:
+        low, high = self.stretches[symbol]
+        if (runs := self.axes[symbol].runs(value, low, high)) is None:
+            return {known} if (known := self._known_side(value)) else _ANY
+        if len(runs) == 1:
+            if runs[0][1] is None:  # no value, or one that is too near 0 to tell
+                return set() if self.axes[symbol].is_undefined(value, low, high) else _ANY
+            return {runs[0][1]}
+        if self.walls and (known := self._known_side(value)):
+            return {known}
+        cut = runs[len(runs) // 2][0]
+        raise _Divide(*(self._with({**self.stretches, symbol: part}) for part in ((low, cut), (cut, high))))
+
+    def _side(self, wall: sp.Expr) -> int:
+        if known := self._known_side(wall):
+            return known
+        if len(self.walls) >= 2 * limits.OPEN_COMPARISONS:
+            raise TooLargeError("The answer splits into too many cases. Give some of the constants values.")
+        raise _Divide(*(self._with(self.stretches, (*self.walls, side * wall)) for side in (-1, 1)))
+
+    def _known_side(self, value: sp.Expr) -> int:
+        return side_implied(value, self._bounds)
+
+    def _factored(self, value: sp.Expr) -> list[sp.Expr]:
+        """Return irreducible factors whose product has the sign of the value."""
+        if value not in self._factors:
+            self._factors[value] = [value]
+            with suppress(UnsupportedError):
+                ring = Ring(value, size=24)
+                top, bottom = map(ring.polynomial, fraction(ring(value)))
+                odd = [ring.expression(f) for part in (top, bottom) for f, k in factors_of(part) if k % 2]
+                content = ring.expression(top.factor()[0] * bottom.factor()[0])
+                self._factors[value] = odd if content > 0 and odd else [sp.sign(content), *odd]
+                self._factors.update({factor: [factor] for factor in odd})
+        return self._factors[value]
+
+    def _with(
+        self, stretches: Mapping[sp.Symbol, tuple[float, float]], walls: tuple[sp.Expr, ...] | None = None
+    ) -> "Chamber":
+        return Chamber((), {}, stretches, self.walls if walls is None else walls, self.axes, self._factors)
+
+    @cached_property
+    def _bounds(self) -> tuple[sp.Expr, ...]:
+        return (*self.walls, *(gap for symbol in self.stretches for gap in self._gaps(symbol)))
+
+    def _gaps(self, symbol: sp.Symbol, outer: tuple[float, float] = (-math.inf, math.inf)) -> Iterator[sp.Expr]:
+        for end, limit, side in zip(self.stretches[symbol], outer, (1, -1)):
+            if end != limit:
+                yield side * (symbol - self.axes[symbol].exact(end))
+
+    def conditions(self, whole: "Chamber") -> list[sp.Expr]:
+        """Return the formulas that are positive in this part of `whole`, without those that others imply."""
+        kept = [gap for symbol, outer in whole.stretches.items() for gap in self._gaps(symbol, outer)]
+        kept += [wall for wall in self.walls if wall not in whole.walls]
+        for gap in list(kept) if self.walls else ():
+            if side_implied(gap, (*whole._bounds, *(other for other in kept if other != gap))) > 0:
+                kept.remove(gap)
+        return kept
+
+    def sample(self) -> dict[sp.Symbol, float]:
+        """Return typical values of the constants. They need not respect the walls."""
+        return {symbol: sample_in(*stretch) for symbol, stretch in self.stretches.items()}
+
+    def union(self, following: "Chamber") -> "Chamber | None":
+        """Return the chamber that this and the next make up, if they are the two sides of one cut."""
+        differing = [each for each in self.stretches if self.stretches[each] != following.stretches[each]]
+        if self.walls == following.walls and len(differing) == 1:
+            (low, cut), (start, high) = (each.stretches[differing[0]] for each in (self, following))
+            return self._with({**self.stretches, differing[0]: (low, high)}) if cut == start else None
+        mine, theirs = set(self.walls) - set(following.walls), set(following.walls) - set(self.walls)
+        if differing or len(mine) != 1 or {-wall for wall in mine} != theirs:
+            return None
+        return self._with(self.stretches, tuple(wall for wall in self.walls if wall not in mine))
+
+
+def joined(cases: Iterable[tuple[Chamber, T]]) -> list[tuple[Chamber, T]]:
+    """Join the neighbours in a list of cases that have equal results."""
+    kept: list[tuple[Chamber, T]] = []
+    for chamber, result in cases:
+        while kept and kept[-1][1] == result and (union := kept[-1][0].union(chamber)):
+            chamber = union
+            kept.pop()
+        kept.append((chamber, result))
+    return kept
+
+
+def side_implied(value: sp.Expr, bounds: Sequence[sp.Expr]) -> int:
+    """Return the sign of a value wherever all the bounds are positive, or 0 if that does not follow.
+
+    The reasoning is linear, with each product or function as an unknown of its own.
+    """
+    forms = [linear_terms(each) for each in (value, *bounds)]
+    unknowns = list(dict.fromkeys([sp.S.One, *(term for form in forms for term in form)]))
+    cone = Cone.everything(INTEGERS, len(unknowns))
+    signed = [{term: sp.S.One} for term in unknowns if term.is_nonnegative]
+    rows = [[form.get(term, sp.S.Zero) for term in unknowns] for form in (*forms, *signed)]
+    row, *cuts = (tuple(int(a * math.lcm(*(b.q for b in each))) for a in each) for each in rows)
+    for cut in cuts:
+        cone = cone.cut(cut)
+    sides = cone.sides_of(row)
+    return 0 if len(sides) > 1 else sides.pop() if sides else 1

@@ -1,0 +1,1 @@
+"""Exact suprema of formulas that are not linear in their parameters, as functions of the constants."""

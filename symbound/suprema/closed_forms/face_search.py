@@ -1,0 +1,175 @@
+"""Gather the candidates of a formula from all faces of its cells, and from infinity."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from itertools import combinations_with_replacement
+
+import sympy as sp
+
+from symbound.errors import UnsupportedError
+from symbound.model.spans import Span, span_of
+from symbound.numerics.chambers import Chamber
+from symbound.numerics.facts import Facts
+from symbound.numerics.polyhedra import inner
+from symbound.suprema.closed_forms.candidates import FAR, Budget, Candidate, Point
+from symbound.suprema.closed_forms.cells import Arrangement, Cell, Face, kinks_in
+from symbound.suprema.closed_forms.feasible_set import FeasibleSet, Side
+from symbound.suprema.closed_forms.flats import QuadraticFunction, Vector, dot
+from symbound.suprema.closed_forms.limits_of_formulas import limit_along, ridges
+from symbound.suprema.closed_forms.parameter_space import ParameterSpace
+from symbound.suprema.closed_forms.quadratic_faces import (
+    Section,
+    inner_candidate,
+    may_be_level,
+    surface_candidates,
+)
+from symbound.suprema.closed_forms.smooth_faces import candidate_at, is_regular, smooth_candidates
+
+_QUADRATIC_STEPS, _SURFACE_STEPS, _SMOOTH_STEPS = 10, 100, 300  # for one face
+_UNKNOWN_GROWTH = "It is not known whether the sum is bounded."
+
+
+@dataclass
+class FaceSearch:
+    """The search for one term's candidates. Its cells are shared by all sign vectors."""
+
+    facts: Facts
+    shared: Budget  # for the cells
+    own: Budget  # for the present sign vector
+    _arrangements: dict[object, Arrangement] = field(default_factory=dict)
+
+    def arrangement(self, total: sp.Expr, feasible: FeasibleSet, chamber: Chamber) -> Arrangement:
+        if total.has(sp.Piecewise, sp.floor):
+            if any(jump.has(*feasible.parameters) for jump in total.atoms(sp.Piecewise, sp.floor)):
+                raise UnsupportedError("The formula jumps as its parameters move.")
+        kinks = kinks_in(total, feasible.parameters)
+        key = (feasible, kinks, tuple(chamber.stretches.values()), chamber.walls)
+        if key not in self._arrangements:
+            # On an unbounded set the supremum may jump where a coefficient is 0, so no sign is left to cases.
+            facts = chamber if feasible.is_bounded else self.facts
+            space = ParameterSpace(feasible.parameters, list(chamber.stretches), facts)
+            self._arrangements[key] = Arrangement(space, feasible, kinks, chamber, self.shared)
+        return self._arrangements[key]
+
+    def candidates(self, total: sp.Expr, feasible: FeasibleSet, chamber: Chamber) -> list[Candidate]:
+        """Return candidates of which the highest that counts is the supremum."""
+        arrangement = self.arrangement(total, feasible, chamber)
+        space, found, may_tie = arrangement.space, [], False
+        is_bounded_above = feasible.is_bounded or span_of(total, dict.fromkeys(space.parameters, Span()), self.facts).high is not sp.oo
+        for cell, faces in arrangement.faces:
+            formula = cell.without_kinks(total)
+            if function := space.quadratic(formula):
+                found += self._of_quadratic(arrangement, faces, function)
+                may_tie |= feasible.is_open and any(may_be_level(face, function) for face in faces if not face.is_left_out)
+                if not is_bounded_above and (ray := _rising_ray(arrangement, cell, function)):
+                    return [self._escape(arrangement, cell, ray, chamber)]
+            else:
+                may_tie = True
+                found += self._of_smooth(arrangement, faces, formula)
+                found += self._at_infinity(arrangement, cell, formula, chamber)
+        if may_tie and feasible.is_open and len(space.parameters) > 1:
+            # A function that is level inside the set may take there a value that its boundary shows.
+            return [replace(each, attained=each.attained or None) for each in found]
+        return found
+
+    def _of_quadratic(self, arrangement: Arrangement, faces: list[Face], function: QuadraticFunction) -> Iterator[Candidate]:
+        quadric = arrangement.feasible.quadric
+        room = quadric and arrangement.space.quadratic(quadric.slack)
+        self.own.spend(len(faces) * (_SURFACE_STEPS if quadric else _QUADRATIC_STEPS))
+        for face in faces:
+            yield from inner_candidate(face, function, room or None, quadric.operator if quadric else "")
+            if quadric and room:
+                yield from surface_candidates(face, function, room, quadric.operator)
+
+    def _of_smooth(self, arrangement: Arrangement, faces: list[Face], formula: sp.Expr) -> Iterator[Candidate]:
+        feasible, space = arrangement.feasible, arrangement.space
+        self.own.spend(len(faces) * _SMOOTH_STEPS)
+        if feasible.is_open and len(space.parameters) > 1 and not is_regular(formula, space.parameters, everywhere=True):
+            raise UnsupportedError("The formula may have no limit at the edge of the parameter set.")
+        quadric = feasible.quadric
+        for face in faces:
+            if quadric is None:
+                yield from smooth_candidates(face, formula, None, "")
+                continue
+            room = space.quadratic(quadric.slack)
+            assert room is not None
+            if len(face.flat.basis) > 1:
+                raise UnsupportedError("A smooth formula has no closed form on a sphere.")
+            if quadric.operator != "=":
+                yield from smooth_candidates(face, formula, quadric.slack, quadric.operator)
+            section = Section.of(face, room, face.flat, quadric.operator)
+            for side in (1, -1) if section else ():
+                assert section
+                step = section.step_along([side * a for a in face.flat.basis[0]])
+                for each in section.candidate(sp.S.Zero, step):
+                    yield from candidate_at(face, formula, each.point, quadric.slack, quadric.operator, *each.conditions)
+
+    def _at_infinity(self, arrangement: Arrangement, cell: Cell, formula: sp.Expr, chamber: Chamber) -> Iterator[Candidate]:
+        """Yield the candidates among the formula's limits, along each edge of the cell's directions.
+
+        The directions are first cut by the formula's linear forms, so that in each part every form keeps its
+        sign. Any other direction is reached by going on from an edge.
+        """
+        space = arrangement.space
+        if arrangement.feasible.is_bounded:
+            return
+        cones = [arrangement.recession(cell)]
+        for ridge in ridges(formula, space.parameters):
+            row = tuple(map(space.ring, ridge))
+            cones = [
+                part
+                for cone in cones
+                for part in ([cone.cut(row), cone.cut(tuple(-a for a in row))] if len(cone.sides_of(row)) > 1 else [cone])
+            ]
+        for ray in {str(ray): ray for cone in cones for ray, _ in cone.rays}.values():
+            direction = dict(zip(space.parameters, map(space.expression, ray)))
+            limit = limit_along(formula, direction, self.facts)
+            if limit is sp.oo:
+                yield self._escape(arrangement, cell, ray, chamber)
+            elif limit is not -sp.oo:
+                beyond = self.candidates(limit, _across(arrangement, cell, ray), chamber)
+                yield from (_far(each, direction) for each in beyond)
+
+    def _escape(self, arrangement: Arrangement, cell: Cell, ray: Vector, chamber: Chamber) -> Candidate:
+        """Return the infinite candidate along a ray, if the cell is empty for no value of the constants."""
+        space = arrangement.space
+        for start in self.candidates(sp.S.Zero, _across(arrangement, cell, ray), chamber):
+            if all(self.facts.positive(condition) for condition in start.conditions):
+                direction = dict(zip(space.parameters, map(space.expression, ray)))
+                return replace(_far(start, direction), height=sp.oo, conditions=(), escapes=True)
+        raise UnsupportedError(_UNKNOWN_GROWTH)
+
+
+def _across(arrangement: Arrangement, cell: Cell, ray: Vector) -> FeasibleSet:
+    """Return a cross-section of the points from which the ray ends up inside the cell."""
+    space, whole = arrangement.space, arrangement.feasible
+    kept = [side for side, function in cell.sides if not space.sign(dot(function.slope, ray))]
+    along = inner(list(map(space.expression, ray)), space.parameters)
+    sides = (*kept, Side(along, role="aid"), Side(-along, role="aid"))
+    return FeasibleSet(whole.parameters, sides, whole.quadric, is_bounded=False)
+
+
+def _far(start: Candidate, direction: Point) -> Candidate:
+    def locate() -> Point:
+        return {w: at.xreplace({FAR: 0}) + FAR * direction[w] if direction[w] else at for w, at in start.point.items()}
+
+    kind = f"limit along {tuple(direction.values())}" if len(direction) > 1 else "limit"
+    return replace(start, locate=locate, kind=kind, attained=False, escapes=False)
+
+
+def _rising_ray(arrangement: Arrangement, cell: Cell, function: QuadraticFunction) -> Vector | None:
+    """Return a direction in which a quadratic grows without limit in the cell, or None if it is bounded above."""
+    space, rays = arrangement.space, [ray for ray, _ in arrangement.recession(cell).rays]
+    is_bounded = all(space.sign(function.curvature(a, b)) <= 0 for a, b in combinations_with_replacement(rays, 2))
+    for ray in rays:
+        derivative = function.along(ray)
+        if not any(map(space.sign, derivative.slope)):
+            growth = space.sign(derivative.level)
+        else:
+            growth = space.sign(dot(derivative.slope, ray))
+            is_bounded &= growth < 0
+        if growth > 0:
+            return ray
+    if not is_bounded:
+        raise UnsupportedError(_UNKNOWN_GROWTH)
+    return None

@@ -1,0 +1,97 @@
+"""The exact suprema of some sums over one parameter set, for all values of the constants."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+
+import sympy as sp
+
+from symbound import limits
+from symbound.derivation.steps import Prose
+from symbound.errors import UnsupportedError
+from symbound.model.sets.parameter_set import Shape
+from symbound.model.sets.region import Region
+from symbound.model.setting import Setting
+from symbound.numerics.chambers import Chamber, joined
+from symbound.numerics.effort import Effort
+from symbound.suprema.closed_forms.candidates import Budget, Candidate, Leaders, contest, leaders_in
+from symbound.suprema.closed_forms.face_search import FaceSearch
+from symbound.suprema.closed_forms.pieces import EmptyChamber
+from symbound.suprema.closed_forms.reductions import Reducer
+
+
+@dataclass(frozen=True)
+class Supremum:
+    """The supremum of one sum: all its candidates, and the leaders in each part of the chamber."""
+
+    chamber: Chamber
+    candidates: Sequence[Candidate]
+    cases: Sequence[tuple[Chamber, Leaders]]
+
+    @cached_property
+    def winners(self) -> list[Candidate]:
+        return list(dict.fromkeys(each for _, leaders in self.cases for each in leaders))
+
+    def leaders(self, chamber: Chamber) -> Leaders:
+        """Return the leaders, as part of some work that `cases_of` runs."""
+        if not (leaders := self.cases[0][1] if len(self.cases) == 1 else leaders_in(self.winners, chamber)):
+            raise EmptyChamber
+        return leaders
+
+
+def chamber_of(setting: Setting) -> Chamber:
+    """Return a chamber that holds all values which the question's constants may have."""
+    return Chamber.of([each for each in setting.symbols.values() if each.is_Symbol], setting.facts)
+
+
+class Maximisation:
+    """Finds exact suprema over one product of sets, or raises UnsupportedError.
+
+    Where the set is empty for some values of a constant, those values are assumed away.
+    """
+
+    def __init__(self, sets: Sequence[Shape], setting: Setting, effort: Effort, sums: int, has_symbols: bool) -> None:
+        """The budget is shared by this many `sums`. It is smaller if a numeric method could take over."""
+        steps = limits.CANDIDATE_STEPS * (4 if effort.method == "exact" else 1) // (1 if has_symbols else 4)
+        self.sets, self._setting, self._share = tuple(sets), setting, steps // sums
+        self.chamber = chamber_of(setting)
+        budgets = Budget(steps, effort.deadline), Budget(steps, effort.deadline)
+        self._reducer = Reducer(setting, FaceSearch(setting.facts, *budgets))
+        self._needed = self._conditions_for_points() if any(isinstance(each, Region) for each in sets) else []
+
+    def _conditions_for_points(self) -> list[sp.Basic]:
+        whole = self.chamber
+        cases = contest(self._reducer.candidates(sp.S.Zero, self.sets, whole), whole)
+        parts = [part for part, has_point in joined((part, bool(leaders)) for part, leaders in cases) if has_point]
+        if len(parts) != 1 or (parts[0].conditions(whole) and self._reducer.feasible(self.sets).is_open):
+            raise UnsupportedError("The parameter set may be empty.")
+        self.chamber = parts[0]
+        return [sp.Ge(gap, 0, evaluate=False) for gap in parts[0].conditions(whole)]
+
+    def assume_points(self) -> None:
+        """Record what the suprema that were found assume of the constants."""
+        for condition in self._needed:
+            self._setting.knowledge.require(condition, "its constraints cannot all hold.")
+
+    @property
+    def remarks(self) -> list[Prose]:
+        """The reductions that were used, each in a sentence."""
+        return list(self._reducer.remarks)
+
+    def supremum(self, total: sp.Expr) -> Supremum:
+        self._reducer.faces.own.steps = self._share
+        candidates = self._reducer.candidates(total, self.sets, self.chamber)
+        cases = contest(candidates, self.chamber)
+        for part in (part for part, leaders in cases if not leaders):
+            inside = [sp.Gt(gap, 0, evaluate=False) for gap in part.conditions(self.chamber)]
+            if not self._setting.facts.given([*self._needed, *inside]).is_contradictory():
+                raise UnsupportedError("The parameter set may be empty.")
+        return Supremum(self.chamber, candidates, cases)
+
+    def escape(self, total: sp.Expr) -> Candidate | None:
+        """Return a ray of the set along which the sum grows without limit, if one is found."""
+        if not self._reducer.feasible(self.sets).is_bounded:
+            with suppress(UnsupportedError):
+                return next((each for each in self.supremum(total).winners if each.escapes), None)
+        return None
