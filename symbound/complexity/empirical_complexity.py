@@ -9,7 +9,6 @@ from symbound import limits, mentions
 from symbound.complexity.blackbox_estimate import estimate
 from symbound.complexity.complexity_bounds import ComplexityQuantity
 from symbound.complexity.piecewise_mean import mean_by_pieces
-from symbound.suprema.closed_forms.by_cases import has_candidates
 from symbound.complexity.sampled_signs import MONTE_CARLO
 from symbound.complexity.sign_table import has_table, tabulate
 from symbound.complexity.term_means import average
@@ -29,6 +28,7 @@ from symbound.model.column_order import with_ordered_columns
 from symbound.model.sample import SampleLike
 from symbound.model.setting import SIZE
 from symbound.numerics.effort import Effort
+from symbound.suprema.closed_forms.by_cases import has_candidates
 from symbound.suprema.combined_scores import M_OF_EITHER
 from symbound.suprema.conventions import convention_named
 from symbound.suprema.fallback.sure_answer import answered

@@ -9,7 +9,6 @@ import sympy as sp
 from symbound import limits
 from symbound.complexity.enumeration import ENUMERATION
 from symbound.complexity.sign_table import SignTable
-from symbound.derivation import notation as nt
 from symbound.derivation.notation.textbook_form import factored
 from symbound.derivation.steps import Lemma, Proof, Prose, say
 from symbound.errors import TooLargeError
@@ -59,7 +58,9 @@ def mean_by_pieces(objective: Objective, proof: Proof) -> tuple[sp.Expr, bool | 
         proof.equals(factored(mean), ENUMERATION, sentences(lead, reason), table=table.table)
         lead = ()
     proof.current, value = line, piecewise(means, whole)
-    proof.equals(factored(value), PIECES, sentences(lead, _how_joined(len(vectors), len(cases), value, is_small)))
+    proof.equals(
+        factored(value), PIECES, sentences(lead, _how_joined(len(vectors), len(cases), value, is_small))
+    )
     if objective.score.is_closed():
         return value, True
     return value, all_hold([solution_by_cases(objective, at, whole).best.attained for at in values])
@@ -71,7 +72,9 @@ def _mean(objective: Objective, suprema: Sequence[sp.Expr]) -> sp.Expr:
     return multiplied_out(sp.Add(*(objective.scale / len(suprema) * value for value in suprema)))
 
 
-def _table(objective: Objective, values: Sequence[SumValues], part: Chamber, scope: sp.Expr | None = None) -> SignTable:
+def _table(
+    objective: Objective, values: Sequence[SumValues], part: Chamber, scope: sp.Expr | None = None
+) -> SignTable:
     return SignTable.of(objective, [solution_by_cases(objective, at, part) for at in values], scope)
 
 
@@ -79,7 +82,14 @@ def _how_joined(vectors: int, cases: int, value: sp.Expr, has_tables: bool) -> P
     pieces = len(value.args) if value.is_Piecewise else 1
     words = say("Each table gives the mean for its own range.")
     if not has_tables:
-        words = say("The candidates are compared for each of the {} equally likely sign vectors, and the winners' values are averaged.", vectors)
+        words = say(
+            "The candidates are compared for each of the {} equally likely sign vectors, and the winners' "
+            "values are averaged.",
+            vectors,
+        )
         if cases > 1:
-            words += say(" A new piece begins wherever a winner changes, as two values cross or a candidate enters or leaves the set.")
+            words += say(
+                " A new piece begins wherever a winner changes, as two values cross or a candidate enters "
+                "or leaves the set."
+            )
     return words + (say(" Neighbours with equal means are joined.") if pieces < cases else ())

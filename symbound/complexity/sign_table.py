@@ -15,6 +15,7 @@ from symbound.derivation.steps import Proof, Prose, Table, say
 from symbound.model.sets.ball import Ball
 from symbound.model.sets.interval import Interval
 from symbound.numerics.facts import all_hold
+from symbound.suprema.closed_forms.candidates import FAR
 from symbound.suprema.closed_forms.pieces import scaled_cases
 from symbound.suprema.linear_forms import SumValues
 from symbound.suprema.objective import Objective, Solution, written_value
@@ -44,7 +45,9 @@ class SignTable:
     attained: bool | None  # whether every supremum is
 
     @classmethod
-    def of(cls, objective: Objective, solutions: Sequence[Solution], scope: sp.Expr | None = None) -> "SignTable":
+    def of(
+        cls, objective: Objective, solutions: Sequence[Solution], scope: sp.Expr | None = None
+    ) -> "SignTable":
         """`scope` is the range of the constants for which the solutions hold, unless they always do."""
         sums, setting = objective.sums, objective.setting
         vectors = list(product((-1, 1), repeat=len(sums.signs)))
@@ -72,9 +75,14 @@ class SignTable:
                 " Where the supremum is not attained, {}.",
                 "the table shows the limit that is approached" if maximisers else "it says so",
             )
+            if any(cell.has(FAR) for _, own in maximisers for cell in own):
+                reason += say(" There {} grows without limit.", FAR)
         table = Table(tuple(title for title, _ in columns), tuple(zip(*(column for _, column in columns))))
         total = nt.Terms(
-            *(nt.Row(cell) if nt.plain(cell).is_Add and not isinstance(cell, nt.Shown) else cell for cell in cells)
+            *(
+                nt.Row(cell) if nt.plain(cell).is_Add and not isinstance(cell, nt.Shown) else cell
+                for cell in cells
+            )
         )
         return cls(table, reason, nt.Product(nt.Over(1, len(vectors)), total), all_hold(flags))
 
@@ -84,7 +92,9 @@ def tabulate(
 ) -> tuple[sp.Expr, bool | None]:
     """Add the step with the table. Return the mean, and whether every supremum is attained."""
     vectors = list(product((-1, 1), repeat=len(objective.sums.signs)))
-    solutions = [_solution(objective, objective.sums.at(objective.score.symbols(), signs)) for signs in vectors]
+    solutions = [
+        _solution(objective, objective.sums.at(objective.score.symbols(), signs)) for signs in vectors
+    ]
     table = SignTable.of(objective, solutions)
     proof.equals(wrap(table.total), ENUMERATION, table.reason, table=table.table)
     shares = (objective.scale * each.value / len(vectors) for each in solutions)

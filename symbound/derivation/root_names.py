@@ -106,7 +106,9 @@ def _place(rank: int, total: int | None) -> str:
     if total == 2:
         return "larger real root" if rank else "smaller real root"
     end = "smallest"
-    if total and total - 1 - rank < rank:
+    if rank < 0:
+        rank, end = -1 - rank, "largest"
+    elif total and total - 1 - rank < rank:
         rank, end = total - 1 - rank, "largest"
     if rank >= len(_ORDINALS):
         return f"real root number {rank + 1}, counted from the {end},"

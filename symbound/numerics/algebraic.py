@@ -56,6 +56,19 @@ class Algebraic:
             raise UnsupportedError("A root has a polynomial of too high a degree to state.")
         return sp.CRootOf(sp.Poly(self.coefficients[::-1], _UNKNOWN), self.index)
 
+    def logarithm(self) -> sp.Expr:
+        """Return the logarithm, through its tanh or cosh if only those can be written in radicals."""
+        if self.in_radicals() is None:
+            tangent, cosine = self.mapped(lambda u: (u - 1) / (u + 1)), self.mapped(lambda u: (u + 1 / u) / 2)
+            for factor, inverse, image in (
+                (2, sp.atanh, tangent),
+                (1 if self.ball > 1 else -1, sp.acosh, cosine),
+            ):
+                if image and (radicals := image.in_radicals()) is not None:
+                    return factor * inverse(radicals)
+        flipped = self.mapped(lambda u: 1 / u) if self.ball < 1 else None
+        return -sp.log(flipped.exact()) if flipped else sp.log(self.exact())
+
     def mapped(self, function: Callable[[sp.Expr], sp.Expr]) -> "Algebraic | None":
         """Return the value of a rational function at this number."""
         ring, formula = Ring(), function(_UNKNOWN)
@@ -80,7 +93,9 @@ def algebraic_roots(coefficients: list[Exact]) -> Iterator[Algebraic] | None:
     factors = [factor for factor, _ in fmpq_poly(rationals).numer().factor()[1]]
     with ctx.workprec(BITS):
         counts = [len(isolated_roots(factor)) for factor in factors]
-    return (Algebraic(tuple(map(int, p.coeffs())), k) for p, count in zip(factors, counts) for k in range(count))
+    return (
+        Algebraic(tuple(map(int, p.coeffs())), k) for p, count in zip(factors, counts) for k in range(count)
+    )
 
 
 def _root_in(coefficients: list[Exact], enclosure: arb) -> Algebraic | None:
@@ -108,7 +123,7 @@ def canonical(value: sp.Expr) -> sp.Expr:
             if number := as_algebraic(value):
                 return number.exact()
             if (undone := exponentiated(value)) and (number := as_algebraic(undone[0])):
-                return sp.log(number.exact()) / undone[1]
+                return number.logarithm() / undone[1]
     elif value.is_Add or value.is_Mul:
         number, rest = value.as_independent(*value.free_symbols, as_Add=value.is_Add)
         return value.func(canonical(number), *map(canonical, value.func.make_args(rest)))

@@ -57,8 +57,7 @@ class Chamber(Facts):
         chamber = cls(stretches=stretches, axes={each: Axis(each) for each in ordered})
         for relation in (part for each in facts.relations for part in sp.And.make_args(each)):
             if isinstance(relation, sp.Ge | sp.Gt | sp.Le | sp.Lt) and relation.free_symbols <= set(ordered):
-                gap = relation.gts - relation.lts
-                allowed = [part for part, holds in chamber.split(lambda c, gap=gap: c.holds_all([gap])) if holds]
+                allowed = chamber.where([relation.gts - relation.lts])
                 chamber = allowed[0] if len(allowed) == 1 else chamber
         return chamber
 
@@ -69,6 +68,10 @@ class Chamber(Facts):
         except _Divide as division:
             halves = division.halves
         return joined(case for half in halves for case in half.split(work))
+
+    def where(self, conditions: Sequence[sp.Expr]) -> list["Chamber"]:
+        """Return the parts in which no condition is negative."""
+        return [part for part, holds in self.split(lambda part: part.holds_all(conditions)) if holds]
 
     def glance(self, value: sp.Expr) -> frozenset[int]:
         """Return the signs of a value without dividing the chamber."""
@@ -153,7 +156,9 @@ class Chamber(Facts):
     def _bounds(self) -> tuple[sp.Expr, ...]:
         return (*self.walls, *(gap for symbol in self.stretches for gap in self._gaps(symbol)))
 
-    def _gaps(self, symbol: sp.Symbol, outer: tuple[float, float] = (-math.inf, math.inf)) -> Iterator[sp.Expr]:
+    def _gaps(
+        self, symbol: sp.Symbol, outer: tuple[float, float] = (-math.inf, math.inf)
+    ) -> Iterator[sp.Expr]:
         for end, limit, side in zip(self.stretches[symbol], outer, (1, -1)):
             if end != limit:
                 yield side * (symbol - self.axes[symbol].exact(end))

@@ -6,6 +6,7 @@ it. Any other part is a generator about which nothing is known, so an identity t
 """
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import reduce
 from operator import add, mul
@@ -53,7 +54,9 @@ class Ring(Algebra[Exact]):
         for call in (c for each in self._rewritten.values() for c in each.atoms(sp.exp, sp.sin, sp.cos)):
             for term, multiple in linear_terms(call.args[0]).items():
                 key = (isinstance(call, sp.exp), term)
-                self._units[key] = from_flint(to_flint(multiple).gcd(to_flint(self._units.get(key, multiple))))
+                self._units[key] = from_flint(
+                    to_flint(multiple).gcd(to_flint(self._units.get(key, multiple)))
+                )
 
     def variable(self, index: int) -> Any:
         return self._context.gen(index)
@@ -72,14 +75,14 @@ class Ring(Algebra[Exact]):
             self.generators.append(Generator(meaning, fraction(vanishing)[0] if relation else None, **kind))
         return self._indices[meaning]
 
-    def expression(self, value: Exact) -> sp.Expr:
-        """Return the formula that a value stands for."""
+    def expression(self, value: Exact, names: Mapping[sp.Expr, sp.Expr] | None = None) -> sp.Expr:
+        """Return the formula that a value stands for, with some generators under other names."""
         top, bottom = fraction(value)
         if bottom is not ONE:
-            return self.expression(top) / self.expression(bottom)
+            return self.expression(top, names) / self.expression(bottom, names)
         if isinstance(value, fmpq):
             return from_flint(value)
-        meanings = [each.meaning for each in self.generators]
+        meanings = [(names or {}).get(each.meaning, each.meaning) for each in self.generators]
         return sp.Add(
             *(
                 sp.Mul(from_flint(coefficient), *(g ** int(k) for g, k in zip(meanings, powers) if k))
@@ -112,7 +115,9 @@ class Ring(Algebra[Exact]):
             if all((is_exp, term) in self._units for term in terms):
                 if is_exp:
                     return self.multiply([self._exponential(*term) for term in terms.items()])
-                return reduce(_turned, (self._wave(*term) for term in terms.items()))[isinstance(tree, sp.sin)]
+                return reduce(_turned, (self._wave(*term) for term in terms.items()))[
+                    isinstance(tree, sp.sin)
+                ]
         return self.variable(self.index(tree, *self._relation(tree)))
 
     def _relation(self, tree: sp.Expr) -> list[Exact]:
@@ -200,7 +205,9 @@ def linear_terms(formula: sp.Expr) -> dict[sp.Expr, sp.Rational]:
     """Multiply a formula out, outside its functions, and return the rational multiple of each term."""
     if formula.is_Add or formula.is_Mul or (formula.is_Pow and formula.exp == 2):
         parts = list(map(linear_terms, [formula.base] * 2 if formula.is_Pow else formula.args))
-        pairs = [pair for part in parts for pair in part.items()] if formula.is_Add else [(sp.S.One, sp.S.One)]
+        pairs = (
+            [pair for part in parts for pair in part.items()] if formula.is_Add else [(sp.S.One, sp.S.One)]
+        )
         for part in () if formula.is_Add else parts:
             _checked(len(pairs) * len(part))
             pairs = [(term * other, a * b) for term, a in pairs for other, b in part.items()]

@@ -20,7 +20,8 @@ _FLOAT_RESOLUTION = 24  # bits: rounding the coefficients to floats splits a dou
 class RealRoot(sp.Function):  # type: ignore[misc]
     """RealRoot(k, c0, ..., cd): the k-th smallest distinct real root of c0 + c1 z + ... + cd z^d, from 0.
 
-    With rational coefficients it evaluates to the exact number. Where there is no such root it stays as it
+    A negative k counts from the right, so -1 is the largest. With rational coefficients it evaluates to the
+    exact number. Where there is no such root it stays as it
     is and is no number, so that a case which does not apply can hold it.
     """
 
@@ -34,7 +35,7 @@ class RealRoot(sp.Function):  # type: ignore[misc]
             value = _in_floats(rank, *coefficients)
             return None if math.isnan(value) else sp.Float(value)
         roots = real_roots(polynomial_in(_UNKNOWN, coefficients), _UNKNOWN) or []
-        return roots[rank] if rank < len(roots) else None
+        return roots[rank] if -len(roots) <= rank < len(roots) else None
 
     @property
     def is_number(self) -> bool:
@@ -74,7 +75,7 @@ def root_ball(rank: int, coefficients: Sequence[arb]) -> arb:
         # The conjugate of a root is a root. If it can lie in no other box, the two are the same.
         if all(sum(root.conjugate().overlaps(other) for other in roots) == 1 for root in near_axis):
             reals = sorted((root.real for root in near_axis), key=arb.mid)
-            return reals[rank] if rank < len(reals) else arb.nan()
+            return reals[rank] if -len(reals) <= rank < len(reals) else arb.nan()
     return arb.nan()
 
 
@@ -108,4 +109,4 @@ def _nearby_root(rank: int, rounded: Sequence[sp.Rational], resolution: int) -> 
         blur = arb(2) ** -resolution
         reals = sorted(root.real.mid() for root in roots if not abs(root.imag) > blur * abs(root.real))
         distinct = reals[:1] + [high for low, high in pairwise(reals) if high - low > blur * abs(high)]
-    return distinct[rank] if rank < len(distinct) else None
+    return distinct[rank] if -len(distinct) <= rank < len(distinct) else None

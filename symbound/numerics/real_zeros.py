@@ -34,6 +34,9 @@ class Zero:
     def exact(self) -> sp.Expr:
         return self.build()
 
+    def __float__(self) -> float:
+        return math.nan if self.ball is None else float(self.ball)
+
     @classmethod
     def of(cls, value: sp.Expr, *conditions: sp.Expr) -> "Zero":
         if value.free_symbols or conditions:
@@ -134,20 +137,21 @@ class _Solver:
             moving = [k for k in used if ring.generators[k].meaning.has(self.variable)]
             if not moving or has_no_zero(ring, factor):
                 continue
-            if len(moving) == 1 and ring.generators[moving[0]].relation is None:
-                if (roots := self._roots(factor, moving[0])) is not None:
-                    yield from (zero for root in roots for zero in self._solved(moving[0], root))
-                    continue
+            is_free = len(moving) == 1 and ring.generators[moving[0]].relation is None
+            if is_free and (roots := self._roots(factor, moving[0])) is not None:
+                yield from (zero for root in roots for zero in self._solved(moving[0], root))
+                continue
             if all(ring.generators[k].relation is None for k in used):
                 raise UnsupportedError(_UNSOLVED)
-            # If the resultant is 0 throughout, so is some conjugate, and the next coefficient tells them apart.
+            # If the resultant is 0 throughout, so is some conjugate, and the next coefficient tells them
+            # apart.
             norm = ring.without_roots(factor) or next(filter(None, ring.annihilator(factor)), None)
             if norm is None:
                 raise UnsupportedError(_UNSOLVED)
             yield from self.zeros(norm)
 
     def _roots(self, factor: Any, index: int) -> list[Algebraic | Zero] | None:
-        """Return the real roots in one generator: any for rational coefficients, and else those in radicals."""
+        """Return the real roots in one generator. Unless the coefficients are rational, radicals must do."""
         coefficients = by_powers(factor, index)
         if (roots := algebraic_roots(coefficients)) is not None:
             return list(roots)
@@ -178,13 +182,15 @@ class _Solver:
             function = primitive_of(generator.meaning)
             if not function or not function.is_monotone or not function.inverse or plain.ball is None:
                 raise UnsupportedError(_UNSOLVED)
-            if all(not side * (plain.ball - ball(sp.S(end))) < 0 for side, end in zip((1, -1), function.values)):
+            if all(
+                not side * (plain.ball - ball(sp.S(end))) < 0 for side, end in zip((1, -1), function.values)
+            ):
                 yield from self._undone(generator.meaning.args[0], Zero.of(function.inverse(plain.exact)))
         elif isinstance(root, Algebraic):
             with ctx.workprec(BITS):
                 logarithm = root.ball.log()
             if root.ball > 0:
-                yield from self._undone(generator.exponent, Zero(partial(_log, root), logarithm, key=(root, 1)))
+                yield from self._undone(generator.exponent, Zero(root.logarithm, logarithm, key=(root, 1)))
         elif not plain.exact.is_nonpositive and plain.exact != 0:
             for each in _provided(plain.exact, *plain.conditions, plain.exact):
                 yield from self._undone(generator.exponent, Zero.of(sp.log(each.exact), *each.conditions))
@@ -215,19 +221,6 @@ def _provided(value: sp.Expr, *conditions: sp.Expr) -> list[Zero]:
         elif sign < 0:
             return []
     return [Zero.of(value, *left)]
-
-
-def _log(root: Algebraic) -> sp.Expr:
-    """Return log(u), through tanh or cosh of it if only those can be written in radicals."""
-    if root.in_radicals() is None:
-        for inverse, function in (
-            (lambda t: 2 * sp.atanh(t), lambda u: (u - 1) / (u + 1)),
-            (lambda c: (1 if root.ball > 1 else -1) * sp.acosh(c), lambda u: (u + 1 / u) / 2),
-        ):
-            if (image := root.mapped(function)) and (radicals := image.in_radicals()) is not None:
-                return inverse(radicals)
-    flipped = root.mapped(lambda u: 1 / u) if root.ball < 1 else None
-    return -sp.log(flipped.exact()) if flipped else sp.log(root.exact())
 
 
 def _angle(root: Algebraic | Zero) -> Zero:

@@ -25,9 +25,9 @@ from symbound.suprema.classifier_supremum import reduce_classifier
 from symbound.suprema.combined_scores import MaxScore, SumScore
 from symbound.suprema.definedness import check_defined
 from symbound.suprema.finite_supremum import best_row
-from symbound.suprema.linear_supremum import collect
+from symbound.suprema.linear_supremum import collect, unused_parameter_values
 from symbound.suprema.linearisation import Part, linearised
-from symbound.suprema.nonlinear_supremum import maximise_nonlinear_part
+from symbound.suprema.nonlinear_supremum import exact_supremum, maximise_nonlinear_part
 from symbound.suprema.objective import Objective
 from symbound.suprema.scores import FixedScore, Point, Score
 
@@ -158,10 +158,12 @@ def _reduce(objective: Objective, before: sp.Expr, case: _Case, domain: tuple[sp
         return _list_predictions(objective, before, case)
     if score := _branch_on_nonlinear(objective, before, case, found.nonlinear):
         return score
-    is_alone = len(found.nonlinear) == 1 and found.offset == 0 and not found.has_linear_terms
-    pieces = [
-        maximise_nonlinear_part(objective, part, before if is_alone else None) for part in found.nonlinear
-    ]
+    is_one_part = len(found.nonlinear) == 1 and not found.has_linear_terms
+    # The formula as it was typed makes a better page than its terms multiplied out.
+    if is_one_part and (score := exact_supremum(objective, case.formula, found.nonlinear[0].sets, before)):
+        return SumScore((settled, score, FixedScore({}, unused_parameter_values(found, objective.facts))))
+    whole = before if is_one_part and found.offset == 0 else None
+    pieces = [maximise_nonlinear_part(objective, part, whole, not is_one_part) for part in found.nonlinear]
     return SumScore((settled, collect(objective, before, found, domain, pieces)))
 
 

@@ -96,12 +96,12 @@ def collect(
     return SumScore(
         (
             *(piece.score for piece in pieces),
-            FixedScore.of(offset, _unused_parameter_values(found, objective.facts)),
+            FixedScore.of(offset, unused_parameter_values(found, objective.facts)),
         )
     )
 
 
-def _unused_parameter_values(found: Linearised, facts: Facts) -> Point:
+def unused_parameter_values(found: Linearised, facts: Facts) -> Point:
     """Choose an allowed value for each parameter that the formula does not use."""
     values: Point = {}
     for each in (each for part, _ in found.parts if not part.terms for each in part.sets):

@@ -19,14 +19,15 @@ from symbound.model.column_order import with_ordered_columns
 from symbound.model.grid import Grid
 from symbound.model.sample import SampleLike
 from symbound.numerics.effort import Effort
+from symbound.suprema.closed_forms.by_cases import explain_candidates, has_candidates, solution_by_cases
+from symbound.suprema.closed_forms.candidates import FAR
+from symbound.suprema.closed_forms.pieces import scaled_cases
 from symbound.suprema.combined_scores import M_OF_OPPOSITE, M_OF_SIGNS, Mirrored
 from symbound.suprema.conventions import convention_named
 from symbound.suprema.fallback.signed_quantity import SupremumQuantity, opened_supremum, signs_given
 from symbound.suprema.fallback.sure_answer import answered
 from symbound.suprema.objective import Objective, Solution, written_direction
 from symbound.suprema.rewrites import finish, sentences
-from symbound.suprema.closed_forms.by_cases import explain_candidates, has_candidates, solution_by_cases
-from symbound.suprema.closed_forms.pieces import scaled_cases
 from symbound.suprema.scores import Best
 
 
@@ -224,6 +225,8 @@ def _remarks(objective: Objective, solution: Solution, has_signs: bool) -> list[
         shown = None
     if attained is False:
         limit = () if shown is None else say(" It is approached in the limit {}.", shown)
+        if shown is not None and shown.has(FAR):
+            limit = say(" It is approached along {}, as {} grows.", shown, FAR)
         return [say("The supremum is not attained.{}", limit)]
     if attained is None and not objective.signed.is_closed():
         return [say("The class is not closed, so whether the supremum is attained depends on the symbols.")]

@@ -102,6 +102,17 @@ def description(task: BestFit, fit: Fit, proof: Proof) -> list[Prose]:
     if fit.predictions is not None:
         name = FITTED if fit.index is None else nt.Chain(FITTED, "=", st.Sub(FUNCTION, fit.index + 1))
         return [say("The fitted predictor {} predicts {} on the sample.", name, nt.row(fit.predictions))]
+    if (
+        isinstance(fit.formula, sp.Piecewise)
+        and fit.case
+        and not any(c.has(sp.Indexed) for _, c in fit.formula.args)
+    ):
+        starts = [
+            "If {}, the fitted predictor is {}.",
+            *["Else, if {}, it is {}."] * (len(fit.formula.args) - 2),
+        ]
+        *arms, (last, _) = ((written_formula(FITTED, f, task.setting), c) for f, c in fit.formula.args)
+        return [*(say(words, c, f) for words, (f, c) in zip(starts, arms)), say("Otherwise it is {}.", last)]
     if fit.formula is not None:
         return [_predictor_words(task, fit) + _range_words(proof.current, task.effort)]
     if fit.attained is False:

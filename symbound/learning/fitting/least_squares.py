@@ -8,6 +8,7 @@ from symbound.derivation.notation import probability_nodes as st
 from symbound.derivation.steps import Prose, say
 from symbound.errors import UndecidedError
 from symbound.language.numbers import substitute
+from symbound.learning.fitting.candidate_fit import fit_by_candidates
 from symbound.learning.fitting.convex_losses import convex_loss_name
 from symbound.learning.fitting.exact_matrices import simplest
 from symbound.learning.fitting.family import ClassCase
@@ -39,6 +40,8 @@ def least_squares(task: BestFit) -> Fit | None:
     except UndecidedError:
         used = sp.Tuple(*errors.gram, errors.moment, task.ridge, *(each.written() for each in case.sets))
         if used.has(sp.Sum, *task.setting.symbols.values()):  # floats cannot take over
+            if fit := fit_by_candidates(task):
+                return fit
             raise
         return None
     if found is None:

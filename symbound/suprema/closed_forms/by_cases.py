@@ -59,4 +59,6 @@ def _best_by_cases(cases: Sequence[tuple[Chamber, Best]], whole: Chamber) -> Bes
         return Best(None, attained)
     if any(isinstance(value, tuple) for _, point in points for value in point.values()):
         return Best(None, attained)
-    return Best({w: piecewise([(part, point[w]) for part, point in points], whole) for w in points[0][1]}, attained)
+    return Best(
+        {w: piecewise([(part, point[w]) for part, point in points], whole) for w in points[0][1]}, attained
+    )

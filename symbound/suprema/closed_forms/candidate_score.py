@@ -10,7 +10,7 @@ from symbound.derivation import notation as nt
 from symbound.derivation.notation.textbook_form import factored
 from symbound.derivation.steps import Proof, Prose, say
 from symbound.errors import UnsupportedError
-from symbound.model.sets.parameter_set import ParameterSet, Shape
+from symbound.model.sets.parameter_set import Shape
 from symbound.numerics.chambers import Chamber
 from symbound.numerics.facts import Facts
 from symbound.numerics.intervals import Bounds
@@ -22,6 +22,7 @@ from symbound.suprema.closed_forms.contest_steps import (
     candidate_table,
     how_candidates_arise,
     value_of,
+    where_stationary,
     who_wins,
 )
 from symbound.suprema.closed_forms.maximisation import Supremum
@@ -43,7 +44,6 @@ class CandidateScore(WrittenScore):
     predictions: Vector
     sets: Sequence[Shape]
     suprema: Mapping[Signs, Supremum]
-    remarks: Sequence[Prose]
     numeric: Callable[[], Score]
 
     def _supremum(self, at: SumValues) -> Supremum | None:
@@ -94,14 +94,30 @@ class CandidateScore(WrittenScore):
     def explain(self, proof: Proof) -> Prose:
         """Add a step for each sign vector that deserves one. Return what is left to say of the method."""
         parameters, line = [w for each in self.sets for w in each.symbols], proof.current
-        lead = how_candidates_arise(list(self.suprema.values()), self.remarks, "largest")
+        lead = how_candidates_arise(list(self.suprema.values()), "largest")
         has_tables = len(self.suprema) <= _WITH_TABLES
         told = {signs: each for signs, each in self.suprema.items() if has_tables or len(each.cases) > 1}
         for signs, supremum in told.items() if len(told) <= _WITH_WORDS else ():
-            total = nt.terms(*(nt.product(sign, nt.Row(value) if value.is_Add else value) for sign, value in zip(signs, self.predictions)))
+            total = nt.terms(
+                *(
+                    nt.product(sign, nt.Row(value) if value.is_Add else value)
+                    for sign, value in zip(signs, self.predictions)
+                )
+            )
             proof.current = over_sets(total, self.sets)
             which = say("Take {}.", nt.Chain(nt.Mark("sigma"), "=", nt.Row(*map(nt.Signed, signs))))
-            reason = sentences(lead, which, who_wins(supremum, parameters, "largest value"))
+            own = [
+                remark
+                for remark in supremum.remarks
+                if any(remark not in s.remarks for s in self.suprema.values())
+            ]
+            reason = sentences(
+                lead,
+                which,
+                *own,
+                where_stationary(supremum, parameters),
+                who_wins(supremum, parameters, "largest value"),
+            )
             table = candidate_table(supremum, parameters) if has_tables else None
             proof.equals(factored(value_of(supremum)), CANDIDATES, reason, table=table)
             lead = ()
@@ -128,7 +144,9 @@ class EscapingScore(WrittenScore):
 
     def escapes(self) -> Iterator[UnboundedDirection]:
         direction = {w: at.diff(FAR) for w, at in self.escape.point.items()}
-        yield UnboundedDirection(direction, {s: sp.Integer(trend) for s, trend in zip(self.sums, self.trends) if trend})
+        yield UnboundedDirection(
+            direction, {s: sp.Integer(trend) for s, trend in zip(self.sums, self.trends) if trend}
+        )
 
     def value(self, at: SumValues, facts: Facts) -> sp.Expr:
         raise UnsupportedError(_NEEDS_SIGNS)

@@ -8,13 +8,14 @@ from functools import cached_property, partial
 import sympy as sp
 from flint import arb
 
+from symbound.derivation.name_clashes import AuxiliarySymbol
 from symbound.errors import TooLargeError
 from symbound.numerics.balls import ball
 from symbound.numerics.chambers import Chamber, joined
 from symbound.numerics.deadline import Deadline
 
 Point = dict[sp.Symbol, sp.Expr]
-FAR = sp.Symbol("#far", positive=True)  # grows without limit; a name that no user can type
+FAR = AuxiliarySymbol("t", positive=True)  # grows without limit
 _ATTAINMENT = (False, None, True)  # of equal heights, the last is preferred
 
 
@@ -22,7 +23,8 @@ _ATTAINMENT = (False, None, True)  # of equal heights, the last is preferred
 class Candidate:
     """A point of the set, or a limit of such points, with the function's value there.
 
-    A limit at infinity has FAR in its point. The candidate counts for the values of the constants at which none of its conditions is negative.
+    A limit at infinity has FAR in its point. The candidate counts for the values of the constants at which
+    none of its conditions is negative.
     """
 
     height: sp.Expr
@@ -38,7 +40,9 @@ class Candidate:
 
     @property
     def limit(self) -> Point:
-        """The point, with ±∞ for the coordinates that grow without limit."""
+        """The point as it is shown: ±∞ if one coordinate grows without limit, and a ray if several do."""
+        if sum(at.has(FAR) for at in self.point.values()) > 1:
+            return self.point
         return {w: sp.sign(at.diff(FAR)) * sp.oo if at.has(FAR) else at for w, at in self.point.items()}
 
     def provided(self, conditions: Sequence[sp.Expr]) -> "Candidate":

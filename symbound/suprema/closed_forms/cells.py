@@ -57,7 +57,7 @@ class Face:
     is_left_out: bool  # whether one of those is strict
 
     def admission(self, point: Vector) -> tuple[tuple[sp.Expr, ...], bool] | None:
-        """Return the conditions for a point of the flat to lie in the face, and whether it is then in the set.
+        """Return the conditions for a point to lie in the face, and whether it is then in the set.
 
         None means that it never lies in the face.
         """
@@ -96,7 +96,12 @@ class Arrangement:
     """The cells into which some kinks cut a feasible set, for all values of the constants in a chamber."""
 
     def __init__(
-        self, space: ParameterSpace, feasible: FeasibleSet, kinks: Sequence[sp.Expr], chamber: Chamber, budget: Budget
+        self,
+        space: ParameterSpace,
+        feasible: FeasibleSet,
+        kinks: Sequence[sp.Expr],
+        chamber: Chamber,
+        budget: Budget,
     ) -> None:
         """`kinks` has each kink after those inside it."""
         self.space, self.feasible, self._budget = space, feasible, budget
@@ -178,7 +183,7 @@ class Arrangement:
             return self.space.extent([ray for ray, _ in part.cone.rays], part.cone.lines, slope)
 
         parts = [cell]
-        for zero in (each for zero in real_zeros(formula, w) for each in zero.between(*extent(cell))):
+        for zero in (each for root in real_zeros(formula, w) for each in root.between(*extent(cell))):
             parts = [half for part in parts for half, _ in self._by_sign(part, w - zero.exact, role)]
         signs = [sign_at(formula, {w: arb(sample_in(*extent(part)))}) for part in parts]
         if not all(signs):
@@ -204,12 +209,19 @@ class Arrangement:
             tight = [wall for bit, wall in enumerate(cell.walls) if on >> bit & 1]
             if flat := self._flat([function for _, function in tight]):
                 roles = frozenset(side.role for side, _ in tight if side)
-                yield Face(self.space, cell, flat, [cell.cone.rays[k][0] for k in members], roles, any(side.is_strict for side, _ in tight if side))
+                yield Face(
+                    self.space,
+                    cell,
+                    flat,
+                    [cell.cone.rays[k][0] for k in members],
+                    roles,
+                    any(side.is_strict for side, _ in tight if side),
+                )
                 loose = (bit for bit, (side, _) in enumerate(cell.walls) if side and not on >> bit & 1)
                 pending += [[k for k in members if cell.cone.rays[k][1] >> bit & 1] for bit in loose]
 
     def _flat(self, functions: list[Affine]) -> Flat | None:
-        """Return the flat on which the functions are 0, or None if that needs special values of the constants."""
+        """Return the flat where the functions are 0, unless that needs special values of the constants."""
         flat = Flat.everything(len(self.space.parameters))
         for function in functions:
             if smaller := flat.where_zero(function, self.space.sign):
@@ -229,7 +241,9 @@ class Arrangement:
         """Return the cone of the directions in which the cell is unbounded."""
         space, rounded = self.space, self.feasible.quadric.symbols if self.feasible.quadric else ()
         rows = [tuple(function.slope) for _, function in cell.sides]
-        rows += [tuple(sign * ONE * int(w == v) for v in space.parameters) for w in rounded for sign in (1, -1)]
+        rows += [
+            tuple(sign * ONE * int(w == v) for v in space.parameters) for w in rounded for sign in (1, -1)
+        ]
         return reduce(Cone.cut, rows, Cone.everything(space.arithmetic, len(space.parameters), ONE))
 
 

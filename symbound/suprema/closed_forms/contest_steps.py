@@ -1,18 +1,27 @@
-"""The step that compares the candidates of one sum: which they are, which wins, and why the winner changes."""
+"""The step that compares a sum's candidates: which they are, which wins, and why the winner changes."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import pairwise
 
 import sympy as sp
 from flint import arb
 
 from symbound.derivation import notation as nt
+from symbound.derivation.name_clashes import AuxiliarySymbol
 from symbound.derivation.notation.textbook_form import factored
 from symbound.derivation.steps import Lemma, Prose, Table, listed, say
+from symbound.errors import UnsupportedError
+from symbound.numerics.algebraic import canonical
 from symbound.numerics.balls import ball
 from symbound.numerics.chambers import Chamber
-from symbound.suprema.closed_forms.candidates import Candidate, Leaders, height_of
+from symbound.numerics.quotients import factors_of, fraction
+from symbound.numerics.rational_functions import Ring
+from symbound.numerics.real_root import RealRoot
+from symbound.numerics.real_zeros import has_no_zero
+from symbound.suprema.closed_forms.candidates import FAR, Candidate, Leaders, height_of
 from symbound.suprema.closed_forms.maximisation import Supremum
+from symbound.suprema.closed_forms.parameter_space import KINKED
 from symbound.suprema.closed_forms.pieces import (
     moving_constant,
     multiplied_out,
@@ -23,15 +32,16 @@ from symbound.suprema.closed_forms.pieces import (
 CANDIDATES = Lemma(
     "critical-points",
     "Compare the candidates",
-    "Kinks and bounds cut the parameter set into faces, on each of which the function is smooth. Its supremum "
+    "Kinks and bounds cut the parameter set into faces, on each of which the function is smooth. Its "
+    "supremum "
     "is its value at a vertex, at a point of a face where its derivatives along the face are 0, or a limit "
     "at infinity or at an open end.",
     ("the function is continuous",),
 )
-_MOST_ROWS, _MOST_CHANGES = 14, 6
+_MOST_ROWS, _MOST_CHANGES = 16, 6
 
 
-def how_candidates_arise(suprema: Sequence[Supremum], remarks: Sequence[Prose], extreme: str) -> Prose:
+def how_candidates_arise(suprema: Sequence[Supremum], extreme: str) -> Prose:
     """Say where a sum can be largest or least, naming only the kinds of place that occur."""
     kinds = " ".join(each.kind for supremum in suprema for each in supremum.candidates)
     places = {
@@ -44,31 +54,76 @@ def how_candidates_arise(suprema: Sequence[Supremum], remarks: Sequence[Prose], 
     }
     *others, last = [place for place, occurs in places.items() if occurs] or ["at a corner"]
     where = f"{', '.join(others)} or {last}" if others else last
-    return listed([*remarks, say("The sum can be {} only {}. These are the candidates.", extreme, where)], " ")
+    shared = [remark for remark in suprema[0].remarks if all(remark in each.remarks for each in suprema)]
+    return listed([*shared, say("The sum can be {} only {}. These are the candidates.", extreme, where)], " ")
+
+
+def where_stationary(supremum: Supremum, parameters: Sequence[sp.Symbol]) -> Prose:
+    """State the polynomial equation for the critical points of a smooth sum in one parameter."""
+    total, (w, *others) = supremum.total, parameters
+    if others or total.has(*KINKED) or all(each.kind != "stationary" for each in supremum.candidates):
+        return ()
+    with suppress(UnsupportedError):
+        ring = Ring(slope := total.diff(w))
+        factors = [
+            factor for factor, _ in factors_of(fraction(ring(slope))[0]) if not has_no_zero(ring, factor)
+        ]
+        moving = [each for each in ring.generators if each.meaning.has(w)]
+        if len(moving) == 1 and moving[0].relation is None and factors:
+            u = w if moving[0].meaning == w else AuxiliarySymbol("u")
+            left = nt.product(*(ring.expression(factor, {moving[0].meaning: u}) for factor in factors))
+            if moving[0].angle is None:
+                change = () if u == w else say("With {}, ", nt.Chain(u, "=", moving[0].meaning))
+                return say(
+                    "{}{} derivative is 0 where {}.",
+                    change,
+                    "the" if change else "The",
+                    nt.Chain(left, "=", 0),
+                )
+            if moving[0].angle is not None:
+                return say("The derivative is {}, which is rational in {}.", slope, moving[0].meaning)
+    return ()
 
 
 def value_of(supremum: Supremum, scale: sp.Expr = sp.S.One) -> sp.Expr:
     """Return the supremum, times a number, as a formula in the constants."""
-    cases = [(part, multiplied_out(scale * height_of(leaders))) for part, leaders in supremum.cases if leaders]
+    cases = [(part, _scaled(height_of(leaders), scale)) for part, leaders in supremum.cases if leaders]
     return piecewise(cases, supremum.chamber)
+
+
+def _scaled(height: sp.Expr, scale: sp.Expr) -> sp.Expr:
+    """Multiply a height. For a least value, a root of p(z) is written as the negative of a root of p(-z)."""
+    if scale < 0:
+        flipped = {
+            root: -canonical(-root) for root in height.atoms(sp.CRootOf) if (height / root).is_Rational
+        }
+        if isinstance(height, RealRoot):
+            rank, *coefficients = height.args
+            signs = ((-1) ** k for k in reversed(range(len(coefficients))))
+            flipped = {height: -RealRoot(-1 - rank, *(sign * a for sign, a in zip(signs, coefficients)))}
+        height = height.xreplace(flipped)
+    return multiplied_out(scale * height)
 
 
 def candidate_table(supremum: Supremum, parameters: Sequence[sp.Symbol], scale: sp.Expr = sp.S.One) -> Table:
     """List the candidates that count for some values of the constants, or the winners if those are many."""
     whole = supremum.chamber
     listing = supremum.candidates if len(supremum.candidates) <= 3 * _MOST_ROWS else supremum.winners
-    ranges = {
-        each: [part for part, holds in whole.split(lambda c, each=each: c.holds_all(each.conditions)) if holds]
+    ranges = {each: whole.where(each.conditions) for each in (*listing, *supremum.winners)}
+    rows = {
+        (_place(each, parameters), each.height, each.conditions): each
         for each in listing
+        if ranges[each] and (each.kind != "inside" or each in supremum.winners)
     }
-    rows = {_place(each, parameters): each for each in (*listing, *supremum.winners) if ranges.get(each)}
-    shown = list(rows.values()) if len(rows) <= _MOST_ROWS else supremum.winners
-    shown = list(dict.fromkeys([*shown, *(w for w in supremum.winners if w.height not in [s.height for s in shown])]))
-    header = [say("candidate" if len(rows) <= _MOST_ROWS else "winner"), (nt.row(list(parameters)),), say("value")]
-    cells = [[each.kind, _place(each, parameters), factored(multiplied_out(scale * each.height))] for each in shown]
-    allowed = [_written_range(ranges.get(each) or [whole], whole) for each in shown]
+    is_whole = len(rows) <= _MOST_ROWS and listing is supremum.candidates
+    shown = sorted(
+        rows.values() if is_whole else supremum.winners, key=lambda each: (len(each.kind), each.kind)
+    )
+    header = [say("candidate" if is_whole else "winner"), (nt.row(list(parameters)),), say("value")]
+    cells = [[each.kind, _place(each, parameters), factored(_scaled(each.height, scale))] for each in shown]
+    allowed = [_written_range(ranges[each], whole) for each in shown]
     if any(each != "always" for each in allowed):
-        header.append(say("allowed"))
+        header.append(say("applies"))
         cells = [[*row, cell] for row, cell in zip(cells, allowed)]
     return Table(tuple(header), tuple(map(tuple, cells)))
 
@@ -88,20 +143,29 @@ def who_wins(supremum: Supremum, parameters: Sequence[sp.Symbol], best: str) -> 
     whole, cases = supremum.chamber, [case for case in supremum.cases if case[1]]
 
     def named(leaders: Leaders) -> Prose:
-        places = [nt.Chain(nt.row(list(parameters)), "=" if each.attained else "→", _place(each, parameters)) for each in leaders]
+        places = [
+            nt.Chain(nt.row(list(parameters)), "=" if each.attained else "→", _place(each, parameters))
+            for each in leaders
+        ]
         return listed([(place,) for place in places], " or ")
 
     if len(cases) == 1:
-        return say("The {} is at {}.", best, named(cases[0][1]))
+        far = any(_place(each, parameters).has(FAR) for each in cases[0][1])
+        verb = "at" if cases[0][1][0].attained else "approached along" if far else "approached as"
+        return say(
+            "The {} is {} {}{}.", best, verb, named(cases[0][1]), say(", as {} grows", FAR) if far else ()
+        )
     symbol = moving_constant([part for part, _ in cases], whole)
     if symbol is None or len(cases) > _MOST_CHANGES:
-        return say("Which is the {} depends on the constants, since values cross and candidates enter the set.", best)
+        return say(
+            "Which is the {} depends on the constants, since values cross and candidates enter the set.", best
+        )
     words = [say("For {} the {} is at {}.", written_chamber(cases[0][0], whole), best, named(cases[0][1]))]
     for (_, old), (part, new) in pairwise(cases):
         position = part.stretches[symbol][0]
         at = {each: arb(value) for each, value in (part.sample() | {symbol: position}).items()}
         if _is_on_edge(new, at):
-            why = say("{} becomes allowed, and takes over", named(new))
+            why = say("{} becomes a candidate, and takes over", named(new))
         elif _is_on_edge(old, at):
             why = say("that point ceases to be a candidate, and {} takes over", named(new))
         else:

@@ -1,6 +1,6 @@
 """Gather the candidates of a formula from all faces of its cells, and from infinity."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import combinations_with_replacement
 
@@ -39,9 +39,8 @@ class FaceSearch:
     _arrangements: dict[object, Arrangement] = field(default_factory=dict)
 
     def arrangement(self, total: sp.Expr, feasible: FeasibleSet, chamber: Chamber) -> Arrangement:
-        if total.has(sp.Piecewise, sp.floor):
-            if any(jump.has(*feasible.parameters) for jump in total.atoms(sp.Piecewise, sp.floor)):
-                raise UnsupportedError("The formula jumps as its parameters move.")
+        if any(jump.free_symbols for jump in total.atoms(sp.Piecewise, sp.floor)):
+            raise UnsupportedError("The formula jumps as its parameters or constants move.")
         kinks = kinks_in(total, feasible.parameters)
         key = (feasible, kinks, tuple(chamber.stretches.values()), chamber.walls)
         if key not in self._arrangements:
@@ -54,13 +53,19 @@ class FaceSearch:
     def candidates(self, total: sp.Expr, feasible: FeasibleSet, chamber: Chamber) -> list[Candidate]:
         """Return candidates of which the highest that counts is the supremum."""
         arrangement = self.arrangement(total, feasible, chamber)
-        space, found, may_tie = arrangement.space, [], False
-        is_bounded_above = feasible.is_bounded or span_of(total, dict.fromkeys(space.parameters, Span()), self.facts).high is not sp.oo
+        space, may_tie = arrangement.space, False
+        found: list[Candidate] = []
+        is_bounded_above = (
+            feasible.is_bounded
+            or span_of(total, dict.fromkeys(space.parameters, Span()), self.facts).high is not sp.oo
+        )
         for cell, faces in arrangement.faces:
             formula = cell.without_kinks(total)
             if function := space.quadratic(formula):
                 found += self._of_quadratic(arrangement, faces, function)
-                may_tie |= feasible.is_open and any(may_be_level(face, function) for face in faces if not face.is_left_out)
+                may_tie |= feasible.is_open and any(
+                    may_be_level(face, function) for face in faces if not face.is_left_out
+                )
                 if not is_bounded_above and (ray := _rising_ray(arrangement, cell, function)):
                     return [self._escape(arrangement, cell, ray, chamber)]
             else:
@@ -72,7 +77,9 @@ class FaceSearch:
             return [replace(each, attained=each.attained or None) for each in found]
         return found
 
-    def _of_quadratic(self, arrangement: Arrangement, faces: list[Face], function: QuadraticFunction) -> Iterator[Candidate]:
+    def _of_quadratic(
+        self, arrangement: Arrangement, faces: list[Face], function: QuadraticFunction
+    ) -> Iterator[Candidate]:
         quadric = arrangement.feasible.quadric
         room = quadric and arrangement.space.quadratic(quadric.slack)
         self.own.spend(len(faces) * (_SURFACE_STEPS if quadric else _QUADRATIC_STEPS))
@@ -81,10 +88,16 @@ class FaceSearch:
             if quadric and room:
                 yield from surface_candidates(face, function, room, quadric.operator)
 
-    def _of_smooth(self, arrangement: Arrangement, faces: list[Face], formula: sp.Expr) -> Iterator[Candidate]:
+    def _of_smooth(
+        self, arrangement: Arrangement, faces: list[Face], formula: sp.Expr
+    ) -> Iterator[Candidate]:
         feasible, space = arrangement.feasible, arrangement.space
         self.own.spend(len(faces) * _SMOOTH_STEPS)
-        if feasible.is_open and len(space.parameters) > 1 and not is_regular(formula, space.parameters, everywhere=True):
+        if (
+            feasible.is_open
+            and len(space.parameters) > 1
+            and not is_regular(formula, space.parameters, everywhere=True)
+        ):
             raise UnsupportedError("The formula may have no limit at the edge of the parameter set.")
         quadric = feasible.quadric
         for face in faces:
@@ -102,9 +115,13 @@ class FaceSearch:
                 assert section
                 step = section.step_along([side * a for a in face.flat.basis[0]])
                 for each in section.candidate(sp.S.Zero, step):
-                    yield from candidate_at(face, formula, each.point, quadric.slack, quadric.operator, *each.conditions)
+                    yield from candidate_at(
+                        face, formula, each.point, quadric.slack, quadric.operator, *each.conditions
+                    )
 
-    def _at_infinity(self, arrangement: Arrangement, cell: Cell, formula: sp.Expr, chamber: Chamber) -> Iterator[Candidate]:
+    def _at_infinity(
+        self, arrangement: Arrangement, cell: Cell, formula: sp.Expr, chamber: Chamber
+    ) -> Iterator[Candidate]:
         """Yield the candidates among the formula's limits, along each edge of the cell's directions.
 
         The directions are first cut by the formula's linear forms, so that in each part every form keeps its
@@ -114,12 +131,18 @@ class FaceSearch:
         if arrangement.feasible.is_bounded:
             return
         cones = [arrangement.recession(cell)]
-        for ridge in ridges(formula, space.parameters):
+        own = ridges(formula, space.parameters)
+        forms = [*own, *(list(map(space.expression, function.slope)) for _, function in cell.sides)]
+        for ridge in own:
             row = tuple(map(space.ring, ridge))
             cones = [
                 part
                 for cone in cones
-                for part in ([cone.cut(row), cone.cut(tuple(-a for a in row))] if len(cone.sides_of(row)) > 1 else [cone])
+                for part in (
+                    [cone.cut(row), cone.cut(tuple(-a for a in row))]
+                    if len(cone.sides_of(row)) > 1
+                    else [cone]
+                )
             ]
         for ray in {str(ray): ray for cone in cones for ray, _ in cone.rays}.values():
             direction = dict(zip(space.parameters, map(space.expression, ray)))
@@ -128,7 +151,7 @@ class FaceSearch:
                 yield self._escape(arrangement, cell, ray, chamber)
             elif limit is not -sp.oo:
                 beyond = self.candidates(limit, _across(arrangement, cell, ray), chamber)
-                yield from (_far(each, direction) for each in beyond)
+                yield from (_far(each, direction, forms) for each in beyond)
 
     def _escape(self, arrangement: Arrangement, cell: Cell, ray: Vector, chamber: Chamber) -> Candidate:
         """Return the infinite candidate along a ray, if the cell is empty for no value of the constants."""
@@ -136,7 +159,7 @@ class FaceSearch:
         for start in self.candidates(sp.S.Zero, _across(arrangement, cell, ray), chamber):
             if all(self.facts.positive(condition) for condition in start.conditions):
                 direction = dict(zip(space.parameters, map(space.expression, ray)))
-                return replace(_far(start, direction), height=sp.oo, conditions=(), escapes=True)
+                return replace(_far(start, direction, ()), height=sp.oo, conditions=(), escapes=True)
         raise UnsupportedError(_UNKNOWN_GROWTH)
 
 
@@ -149,18 +172,39 @@ def _across(arrangement: Arrangement, cell: Cell, ray: Vector) -> FeasibleSet:
     return FeasibleSet(whole.parameters, sides, whole.quadric, is_bounded=False)
 
 
-def _far(start: Candidate, direction: Point) -> Candidate:
-    def locate() -> Point:
-        return {w: at.xreplace({FAR: 0}) + FAR * direction[w] if direction[w] else at for w, at in start.point.items()}
+def _far(start: Candidate, direction: Point, forms: Sequence[Sequence[sp.Expr]]) -> Candidate:
+    """Return the limit of a candidate that moves in this direction.
 
-    kind = f"limit along {tuple(direction.values())}" if len(direction) > 1 else "limit"
-    return replace(start, locate=locate, kind=kind, attained=False, escapes=False)
+    If it moves already, the new direction is made fast enough to decide the sign of each linear form.
+    """
+
+    def locate() -> Point:
+        drift = [start.point[w].diff(FAR) for w in direction]
+        rates = [(inner(form, drift), inner(form, list(direction.values()))) for form in forms]
+        speed = max(
+            [
+                1,
+                *(
+                    sp.floor(-slow / fast) + 1
+                    for slow, fast in rates
+                    if fast != 0 and (slow / fast).is_number
+                ),
+            ]
+        )
+        scale = sp.ilcm(1, 1, *(each.as_coeff_Mul()[0].q for each in (*drift, *direction.values())))
+        return {
+            w: (at + speed * direction[w] * FAR).xreplace({FAR: scale * FAR}) for w, at in start.point.items()
+        }
+
+    return replace(start, locate=locate, kind="limit", attained=False, escapes=False)
 
 
 def _rising_ray(arrangement: Arrangement, cell: Cell, function: QuadraticFunction) -> Vector | None:
-    """Return a direction in which a quadratic grows without limit in the cell, or None if it is bounded above."""
+    """Return a direction of the cell in which a quadratic grows without limit, or None if it is bounded."""
     space, rays = arrangement.space, [ray for ray, _ in arrangement.recession(cell).rays]
-    is_bounded = all(space.sign(function.curvature(a, b)) <= 0 for a, b in combinations_with_replacement(rays, 2))
+    is_bounded = all(
+        space.sign(function.curvature(a, b)) <= 0 for a, b in combinations_with_replacement(rays, 2)
+    )
     for ray in rays:
         derivative = function.along(ray)
         if not any(map(space.sign, derivative.slope)):

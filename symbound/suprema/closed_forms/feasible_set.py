@@ -45,7 +45,9 @@ class FeasibleSet:
     @property
     def is_open(self) -> bool:
         """Whether some of the boundary is left out."""
-        return any(side.is_strict for side in self.sides) or bool(self.quadric and self.quadric.operator == "<")
+        return any(side.is_strict for side in self.sides) or bool(
+            self.quadric and self.quadric.operator == "<"
+        )
 
     @classmethod
     def of(cls, sets: Sequence[Shape], facts: Facts) -> "FeasibleSet":

@@ -35,18 +35,23 @@ class Harmonic:
         return 2 * sp.pi / self.rate
 
     def _components(self, angle: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
-        along, across = (sp.Add(*(c * wave(phase - angle) for c, phase in self.waves)) for wave in (sp.cos, sp.sin))
+        along, across = (
+            sp.Add(*(c * wave(phase - angle) for c, phase in self.waves)) for wave in (sp.cos, sp.sin)
+        )
         return along, across
 
     @cached_property
     def _axis(self) -> sp.Expr | None:
         """The phase of the sum, if the waves are numbers that lie symmetrically about one."""
-        if sp.Tuple(*self.waves).free_symbols:
+        unit = self.waves[0][0].as_coeff_Mul()[1]  # a positive factor of all weights may be a symbol
+        if not unit.is_positive or any(
+            (weight / unit).free_symbols | p.free_symbols for weight, p in self.waves
+        ):
             return None
         middle = sp.Add(*(phase for _, phase in self.waves)) / len(self.waves)
         for angle in (middle, middle + sp.pi / 2):
             along, across = self._components(angle)
-            if across == 0 and (sign := constant_sign(along)) is not None:
+            if across == 0 and (sign := constant_sign(sp.expand_mul(along / unit))) is not None:
                 return angle if sign >= 0 else angle - sp.pi
         return None
 

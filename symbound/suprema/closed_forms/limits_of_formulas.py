@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from typing import Any
 
 import sympy as sp
 
@@ -44,10 +45,14 @@ def limit_along(formula: sp.Expr, direction: dict[sp.Symbol, sp.Expr], facts: Fa
             return formula
         return limit_at_infinity(formula.xreplace({w: FAR * step for w, step in direction.items()}), facts)
     parts = [limit_along(part, direction, facts) for part in formula.args]
-    is_finite = not any(part.is_infinite for part in parts)
-    if is_finite or formula.is_Add or not sp.Tuple(*parts).has(*parameters):
-        if (value := _combined(formula, parts, facts)) is not None and (is_finite or formula.is_Add or value.is_infinite):
+    if formula.is_Add or not any(part.is_infinite for part in parts):
+        if (value := _combined(formula, parts, facts)) is not None:
             return value
+    elif not sp.Tuple(*parts).has(*parameters) and (value := _combined(formula, parts, facts)) in (
+        sp.oo,
+        -sp.oo,
+    ):
+        return value
     raise UnsupportedError(_NO_LIMIT)
 
 
@@ -104,14 +109,18 @@ def _by_leading_powers(formula: sp.Expr, facts: Facts) -> sp.Expr:
     for index, generator in enumerate(ring.generators):
         if generator.meaning.has(FAR):
             rate, power = (generator.exponent or sp.S.One).as_coeff_exponent(FAR)
-            is_known = generator.meaning == FAR or (generator.exponent and power.is_positive and not rate.has(FAR))
+            is_known = generator.meaning == FAR or (
+                generator.exponent and power.is_positive and not rate.has(FAR)
+            )
             if not is_known or power in speeds:
                 raise UnsupportedError(_NO_LIMIT)
             speeds[power] = (index, facts.sign(rate))
     order = [speeds[power] for power in sorted(speeds, reverse=True)]
 
-    def leading_part(polynomial: object) -> tuple[list[int], sp.Expr]:
-        terms = [([sign * int(powers[k]) for k, sign in order], powers, c) for powers, c in polynomial.terms()]
+    def leading_part(polynomial: Any) -> tuple[list[int], sp.Expr]:
+        terms = [
+            ([sign * int(powers[k]) for k, sign in order], powers, c) for powers, c in polynomial.terms()
+        ]
         growth = max(each for each, *_ in terms)
         kept = polynomial.context().from_dict({powers: c for each, powers, c in terms if each == growth})
         return growth, ring.expression(kept.subs({k: 1 for k, _ in order}))

@@ -28,6 +28,8 @@ class Supremum:
     chamber: Chamber
     candidates: Sequence[Candidate]
     cases: Sequence[tuple[Chamber, Leaders]]
+    total: sp.Expr
+    remarks: Sequence[Prose]  # the reductions that were used, each in a sentence
 
     @cached_property
     def winners(self) -> list[Candidate]:
@@ -45,13 +47,21 @@ def chamber_of(setting: Setting) -> Chamber:
     return Chamber.of([each for each in setting.symbols.values() if each.is_Symbol], setting.facts)
 
 
+def has_constants(formulas: Sequence[sp.Expr], sets: Sequence[Shape], setting: Setting) -> bool:
+    """Whether the formulas or the sets hold a constant that has no value."""
+    constants = [each for each in setting.symbols.values() if each.is_Symbol]
+    return bool(sp.Tuple(*formulas, *(each.written() for each in sets)).has(*constants))
+
+
 class Maximisation:
     """Finds exact suprema over one product of sets, or raises UnsupportedError.
 
     Where the set is empty for some values of a constant, those values are assumed away.
     """
 
-    def __init__(self, sets: Sequence[Shape], setting: Setting, effort: Effort, sums: int, has_symbols: bool) -> None:
+    def __init__(
+        self, sets: Sequence[Shape], setting: Setting, effort: Effort, sums: int, has_symbols: bool
+    ) -> None:
         """The budget is shared by this many `sums`. It is smaller if a numeric method could take over."""
         steps = limits.CANDIDATE_STEPS * (4 if effort.method == "exact" else 1) // (1 if has_symbols else 4)
         self.sets, self._setting, self._share = tuple(sets), setting, steps // sums
@@ -63,7 +73,9 @@ class Maximisation:
     def _conditions_for_points(self) -> list[sp.Basic]:
         whole = self.chamber
         cases = contest(self._reducer.candidates(sp.S.Zero, self.sets, whole), whole)
-        parts = [part for part, has_point in joined((part, bool(leaders)) for part, leaders in cases) if has_point]
+        parts = [
+            part for part, has_point in joined((part, bool(leaders)) for part, leaders in cases) if has_point
+        ]
         if len(parts) != 1 or (parts[0].conditions(whole) and self._reducer.feasible(self.sets).is_open):
             raise UnsupportedError("The parameter set may be empty.")
         self.chamber = parts[0]
@@ -74,20 +86,15 @@ class Maximisation:
         for condition in self._needed:
             self._setting.knowledge.require(condition, "its constraints cannot all hold.")
 
-    @property
-    def remarks(self) -> list[Prose]:
-        """The reductions that were used, each in a sentence."""
-        return list(self._reducer.remarks)
-
     def supremum(self, total: sp.Expr) -> Supremum:
-        self._reducer.faces.own.steps = self._share
+        self._reducer.faces.own.steps, self._reducer.remarks = self._share, {}
         candidates = self._reducer.candidates(total, self.sets, self.chamber)
         cases = contest(candidates, self.chamber)
         for part in (part for part, leaders in cases if not leaders):
             inside = [sp.Gt(gap, 0, evaluate=False) for gap in part.conditions(self.chamber)]
             if not self._setting.facts.given([*self._needed, *inside]).is_contradictory():
                 raise UnsupportedError("The parameter set may be empty.")
-        return Supremum(self.chamber, candidates, cases)
+        return Supremum(self.chamber, candidates, cases, total, list(self._reducer.remarks))
 
     def escape(self, total: sp.Expr) -> Candidate | None:
         """Return a ray of the set along which the sum grows without limit, if one is found."""

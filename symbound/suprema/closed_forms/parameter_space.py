@@ -65,7 +65,7 @@ class ParameterSpace:
         return tuple(divide(a, size) for a in vector)
 
     def quadratic(self, formula: sp.Expr) -> QuadraticFunction | None:
-        """Return the coefficients of a formula without kinks, if its degree in the parameters is 2 at most."""
+        """Return the coefficients of a formula without kinks, if it is quadratic in the parameters."""
         # Terms of a higher degree may cancel, but not many.
         if piecewise_degree(formula, self.parameters) > 4:
             return None

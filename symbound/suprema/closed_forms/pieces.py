@@ -52,7 +52,9 @@ def multiplied_out(value: sp.Expr) -> sp.Expr:
 
 def moving_constant(parts: Sequence[Chamber], whole: Chamber) -> sp.Symbol | None:
     """Return the constant, if the parts are stretches of a single one."""
-    moving = {symbol for part in parts for symbol, own in part.stretches.items() if own != whole.stretches[symbol]}
+    moving = {
+        symbol for part in parts for symbol, own in part.stretches.items() if own != whole.stretches[symbol]
+    }
     return moving.pop() if len(moving) == 1 and all(part.walls == whole.walls for part in parts) else None
 
 
@@ -90,7 +92,11 @@ def written_chamber(part: Chamber, whole: Chamber) -> sp.Expr:
     """Write a chamber as a lecturer would, such as 1/5 < B ≤ 1/2."""
     if (symbol := moving_constant([part], whole)) is None:
         return nt.joined("and", [_written_gap(gap) for gap in part.conditions(whole)])
-    (low, high), (least, most), exact = part.stretches[symbol], whole.stretches[symbol], whole.axes[symbol].exact
+    (low, high), (least, most), exact = (
+        part.stretches[symbol],
+        whole.stretches[symbol],
+        whole.axes[symbol].exact,
+    )
     if high == most:
         return nt.Chain(symbol, ">", exact(low))
     return nt.Chain(*(() if low == least else (exact(low), "<")), symbol, "≤", exact(high))

@@ -10,6 +10,7 @@ import sympy as sp
 from symbound.errors import UnsupportedError
 from symbound.numerics.algebraic import canonical
 from symbound.numerics.quotients import ONE, ZERO, Exact, by_powers, divide, factors_of, fraction
+from symbound.numerics.rational_functions import eliminated
 from symbound.numerics.real_root import RealRoot
 from symbound.numerics.real_zeros import Zero, real_zeros
 from symbound.suprema.closed_forms.candidates import Candidate, Point
@@ -40,7 +41,9 @@ def may_be_level(face: Face, function: QuadraticFunction) -> bool:
     return False
 
 
-def inner_candidate(face: Face, function: QuadraticFunction, room: QuadraticFunction | None, operator: str) -> Iterator[Candidate]:
+def inner_candidate(
+    face: Face, function: QuadraticFunction, room: QuadraticFunction | None, operator: str
+) -> Iterator[Candidate]:
     """Yield the candidate inside the quadric, whose slack is `room`."""
     space = face.space
     point = peak_on(face, function)
@@ -90,7 +93,10 @@ class Section:
 
         def locate() -> Point:
             centre = self.face.point(self.centre)
-            return {w: canonical(sp.expand_mul(c + s)) for (w, c), s in zip(centre.items(), step)}
+            return {
+                w: canonical(c + s if s.has(RealRoot) else sp.expand_mul(c + s))
+                for (w, c), s in zip(centre.items(), step)
+            }
 
         kept = tuple(dict.fromkeys(each for each in needed if not (each.is_Rational and each >= 0)))
         if not any(each.is_Rational for each in kept):
@@ -119,16 +125,20 @@ def surface_candidates(
     if space.vanishes(room(centre)):
         yield from section.candidate(space.expression(function(centre)), [sp.S.Zero] * len(centre))
     elif len(flat.basis) == 1:
-        yield from (c for side in (1, -1) for c in _towards(section, function, [side * a for a in flat.basis[0]]))
+        yield from (
+            c for side in (1, -1) for c in _towards(section, function, [side * a for a in flat.basis[0]])
+        )
     elif is_linear:  # by Cauchy-Schwarz, the best direction is that of the gradient in the quadric's metric
         steepest = _step_to_peak(section, function.plus(ONE, room))
-        yield from _towards(section, function, flat.basis[0] if all(map(space.vanishes, steepest)) else steepest)
+        yield from _towards(
+            section, function, flat.basis[0] if all(map(space.vanishes, steepest)) else steepest
+        )
     else:
         yield from _by_multiplier(section, function)
 
 
 def _across_the_quadric(face: Face, function: QuadraticFunction, room: QuadraticFunction) -> Flat | None:
-    """Make the function stationary in the directions that the quadric does not limit, if it is concave there."""
+    """Make the function stationary in the directions that the quadric leaves free, if it is concave."""
     free: Flat = face.flat
     for row in room.hessian:
         free = free.where_zero(Affine(row, ZERO), face.space.sign) or free
@@ -168,14 +178,19 @@ def _by_multiplier(section: Section, function: QuadraticFunction) -> Iterator[Ca
     lagrangian = function.plus(multiplier, room)
     step = _step_to_peak(section, lagrangian)
     rate = function.along(step)(centre)
-    height = space.expression(function(centre) + multiplier * square) + space.expression(rate) / 2
+    level, gain = function(centre) + multiplier * square, divide(rate, 2 * ONE)
+    exact_height, height = level + gain, space.expression(level) + space.expression(gain)
     steps = [sp.factor(space.expression(a)) for a in step]
     is_cut = any(dot(each.slope, d) for _, each in section.face.cell.sides for d in section.flat.basis)
 
-    for zero in _largest_roots(section, fraction(section.size(step) - square)[0], 1 + is_cut):
+    secular = fraction(section.size(step) - square)[0]
+    for zero in _largest_roots(section, secular, 1 + is_cut):
         at = {_MULTIPLIER: zero.exact}
-        value = canonical(height.xreplace(at))
-        value = value if value.has(RealRoot) else sp.expand_mul(sp.radsimp(value, symbolic=False))
+        if isinstance(zero.exact, RealRoot):
+            value = _value_as_root(section, secular, exact_height, int(zero.exact.args[0]))
+        else:
+            value = canonical(height.xreplace(at))
+            value = value if value.is_number else sp.expand_mul(sp.radsimp(value, symbolic=False))
         yield from section.candidate(value, [each.xreplace(at) for each in steps], *zero.conditions)
 
     for zero, direction in _eigenvectors(section, lagrangian):
@@ -184,11 +199,28 @@ def _by_multiplier(section: Section, function: QuadraticFunction) -> Iterator[Ca
         if any(sp.expand(pole) == 0 or (pole.is_number and not space.facts.sign(pole)) for pole in poles):
             continue
         left = sp.expand(space.expression(square - section.size(step)).xreplace(at))
-        length = root_of(left) / sp.sqrt(canonical(sp.expand(space.expression(section.size(direction)).xreplace(at))))
+        length = root_of(left) / sp.sqrt(
+            canonical(sp.expand(space.expression(section.size(direction)).xreplace(at)))
+        )
         for side in (1, -1):
             total = [(a + side * length * space.expression(b)).xreplace(at) for a, b in zip(steps, direction)]
             value = canonical(sp.expand(sp.radsimp(height.xreplace(at), symbolic=False)))
             yield from section.candidate(value, total, *zero.conditions, left)
+
+
+def _value_as_root(section: Section, secular: Exact, height: Exact, rank: int) -> sp.Expr:
+    """Return the height at the multiplier of this rank, as a root of a polynomial of its own.
+
+    It has the same rank: the height is real only at a real solution, and rises with the multiplier
+    (Forsythe and Golub, 1965).
+    """
+    ring = section.face.space.ring
+    top, bottom = fraction(height)
+    resultant = eliminated(ring.variable(ring.spare) * bottom - top, secular, ring.index(_MULTIPLIER))
+    moving = math.prod(factor for factor, _ in factors_of(resultant) if factor.degrees()[ring.spare])
+    coefficients = list(map(ring.expression, by_powers(moving, ring.spare)))
+    side = -1 if coefficients[-1].could_extract_minus_sign() else 1
+    return RealRoot(rank, *(side * each for each in coefficients))
 
 
 def _largest_roots(section: Section, polynomial: Exact, count: int) -> list[Zero]:
@@ -199,12 +231,10 @@ def _largest_roots(section: Section, polynomial: Exact, count: int) -> list[Zero
     try:
         zeros = [zero for each in moving for zero in real_zeros(space.expression(each), _MULTIPLIER)]
     except UnsupportedError:
-        # The smallest roots in -λ, since a root is counted from the left. There are always two.
-        product = math.prod(moving)
-        coefficients = [space.expression(a * (-1) ** k) for k, a in enumerate(by_powers(product, index))]
-        return [Zero.of(-RealRoot(rank, *coefficients)) for rank in range(count)]
+        coefficients = list(map(space.expression, by_powers(math.prod(moving), index)))
+        return [Zero.of(RealRoot(-1 - rank, *coefficients)) for rank in range(count)]  # there are always two
     if all(zero.ball is not None for zero in zeros):
-        return sorted(zeros, key=lambda zero: zero.ball.mid())[-count:]
+        return sorted(zeros, key=float)[-count:]
     return zeros
 
 
@@ -213,7 +243,7 @@ def _eigenvectors(section: Section, lagrangian: QuadraticFunction) -> list[tuple
 
     The solution for some right-hand side has a pole there, and its residue is such a direction.
     """
-    space, found = section.face.space, []
+    found: list[tuple[Zero, Vector]] = []
     through_zero = Flat([ZERO] * len(section.centre), section.flat.basis, section.flat.free)
     for direction in section.flat.basis:
         response = through_zero.peak(QuadraticFunction(lagrangian.hessian, direction, ZERO), bool) or []
@@ -222,5 +252,5 @@ def _eigenvectors(section: Section, lagrangian: QuadraticFunction) -> list[tuple
             common = common * fraction(each * common)[1]
         found += [(zero, [each * common for each in response]) for zero in _largest_roots(section, common, 1)]
     if found and all(zero.ball is not None for zero, _ in found):
-        return [max(found, key=lambda pair: pair[0].ball.mid())]
+        return [max(found, key=lambda pair: float(pair[0]))]
     return found

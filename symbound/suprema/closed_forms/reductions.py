@@ -1,14 +1,13 @@
 """Use the structure of a sum to make its supremum smaller, before its faces are searched."""
 
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial, reduce
+from functools import partial
 
 import sympy as sp
 
-from symbound.derivation.steps import Prose, listed, say
-from symbound.errors import UnsupportedError
+from symbound.derivation import notation as nt
+from symbound.derivation.steps import Prose, say
 from symbound.language.numbers import substitute
 from symbound.model.recognition.constraints import affine, connected_groups
 from symbound.model.sets.interval import Interval
@@ -21,8 +20,8 @@ from symbound.numerics.functions import primitive_of
 from symbound.numerics.polyhedra import inner
 from symbound.suprema.closed_forms.candidates import FAR, Candidate, Point, winners
 from symbound.suprema.closed_forms.face_search import FaceSearch
-from symbound.suprema.closed_forms.feasible_set import FeasibleSet, Side
-from symbound.suprema.closed_forms.harmonics import harmonic_in, period_in
+from symbound.suprema.closed_forms.feasible_set import FeasibleSet
+from symbound.suprema.closed_forms.harmonics import Harmonic, harmonic_in, period_in
 from symbound.suprema.closed_forms.limits_of_formulas import limit_at_infinity
 from symbound.suprema.closed_forms.parameter_space import piecewise_degree
 from symbound.suprema.search_space import landscape_of
@@ -47,7 +46,9 @@ class Reducer:
         cases = chamber.split(partial(self._in_chamber, total, sets))
         if len(cases) == 1:
             return cases[0][1]
-        return [each.provided(part.conditions(chamber)) for part, found in cases for each in winners(found, part)]
+        return [
+            each.provided(part.conditions(chamber)) for part, found in cases for each in winners(found, part)
+        ]
 
     def _winners(self, total: sp.Expr, sets: Sets, chamber: Chamber) -> Found:
         return winners(self.candidates(total, sets, chamber), chamber)
@@ -61,7 +62,13 @@ class Reducer:
         self.faces.own.spend(_REDUCTION_STEPS)
         if not sets:
             return [Candidate(canonical(total), dict, "")]
-        rules = (self._by_groups, self._by_outer_function, self._by_linear_set, self._by_period, self._by_slopes)
+        rules = (
+            self._by_groups,
+            self._by_outer_function,
+            self._by_linear_set,
+            self._by_period,
+            self._by_slopes,
+        )
         for rule in rules:
             if (found := rule(total, sets, chamber)) is not None:
                 return found
@@ -109,12 +116,17 @@ class Reducer:
             return None
         if any(h is sp.oo and not each.escapes for h, each in zip(heights, best)):
             return None
-        self.remarks[say("Where the sum is a monotone function of one formula, that formula is optimised.")] = None
-        return [replace(each, height=canonical(height), escapes=height is sp.oo) for each, height in zip(best, heights)]
+        self.remarks[say("A monotone function of {} is largest where that is extreme.", inside)] = None
+        return [
+            replace(each, height=canonical(height), escapes=height is sp.oo)
+            for each, height in zip(best, heights)
+        ]
 
     def _by_linear_set(self, total: sp.Expr, sets: Sets, chamber: Chamber) -> Found | None:
         """Maximise first over a bounded set whose parameters enter linearly."""
-        for shape in sets if len(sets) > 1 else ():
+        parameters = _parameters(sets)
+        is_small = len(parameters) <= 2 and piecewise_degree(total, parameters) <= 2  # its faces read better
+        for shape in () if len(sets) == 1 or is_small else sets:
             if not isinstance(shape, ParameterSet) or shape.rays or not shape.is_closed:
                 continue
             form, others = affine(total, shape.symbols), tuple(each for each in sets if each is not shape)
@@ -122,16 +134,16 @@ class Reducer:
                 continue
             v = tuple(form[0].get(w, sp.S.Zero) for w in shape.symbols)
             if shape.corners and len(shape.corners) <= _MOST_CORNERS:
-                words = "The sum is affine in {}, so only the corners of that range are tried."
-                self.remarks[say(words, listed([(w,) for w in shape.symbols], ", "))] = None
+                words = "The sum is affine in {}, so it is enough to try {}."
+                self.remarks[say(words, nt.row(shape.symbols), nt.Braces(*map(nt.row, shape.corners)))] = None
                 corners = [dict(zip(shape.symbols, corner)) for corner in shape.corners]
                 return [each for at in corners for each in self._pinned(total, others, at, chamber, "corner")]
             if shape.quadratic and shape.centre is not None:
                 rows = shape.quadratic.matrix
                 square = sp.Add(*(a * v[j] * v[k] for j, row in enumerate(rows) for k, a in enumerate(row)))
                 best = form[1] + inner(shape.centre, v) + shape.quadratic.radius * sp.sqrt(square)
-                words = "The sum is linear in {}, so Cauchy-Schwarz gives their best values."
-                self.remarks[say(words, listed([(w,) for w in shape.symbols], ", "))] = None
+                words = "The sum is linear in {}, so Cauchy-Schwarz gives the best choice of those."
+                self.remarks[say(words, nt.row(shape.symbols))] = None
                 found = self.candidates(best, others, chamber)
                 return [each.with_values(partial(self._maximiser, shape, v)) for each in found]
         return None
@@ -154,23 +166,24 @@ class Reducer:
                 continue
             start = _window_start(span, period)
             if wave := harmonic_in(total, w):
-                self.remarks[say("Waves of one frequency in {} add up to one, whose height is its amplitude.", w)] = None
+                self.remarks[
+                    say("Waves of one frequency in {} add up to one, whose height is its amplitude.", w)
+                ] = None
                 found = self.candidates(wave.level + wave.amplitude, others, chamber)
-
-                def crest(point: Point, wave=wave, w=w, start=start, period=period, span=span) -> Point:
-                    best = wave.at(point).crest()
-                    turns = sp.floor((best - start) / period) if span.low_closed or spare else sp.ceiling((best - start) / period) - 1
-                    return {w: best - period * turns}
-
+                crest = partial(_crest, wave, span, start)
                 return [replace(each.with_values(crest), kind=each.kind or "crest") for each in found]
             if spare:
-                self.remarks[say("The sum has the period {} in {}, so one period is enough.", period, w)] = None
+                self.remarks[say("The sum has the period {} in {}, so one period is enough.", period, w)] = (
+                    None
+                )
                 window = Interval((w,), start, start + period, True, True)
-                return self.candidates(total, tuple(window if each is span else each for each in sets), chamber)
+                return self.candidates(
+                    total, tuple(window if each is span else each for each in sets), chamber
+                )
         return None
 
     def _by_slopes(self, total: sp.Expr, sets: Sets, chamber: Chamber) -> Found | None:
-        """Send a parameter to an end of a numeric box, if interval arithmetic shows the sum to be monotone."""
+        """Send a parameter to an end of a numeric box, if interval arithmetic shows the sum monotone."""
         box = [each for each in sets if isinstance(each, Interval) and each.is_closed_and_bounded]
         ends = sp.Tuple(*(end for span in box for end in (span.low, span.high)))
         parameters = _parameters(sets)
@@ -188,7 +201,9 @@ class Reducer:
         if not values:
             return None
         self.remarks[say("A parameter in which the sum only rises, or only falls, goes to one end.")] = None
-        return self._pinned(total, tuple(s for s in box if s.symbols[0] not in values), values, chamber, "end")
+        return self._pinned(
+            total, tuple(s for s in box if s.symbols[0] not in values), values, chamber, "end"
+        )
 
 
 def _parameters(sets: Sets) -> list[sp.Symbol]:
@@ -222,6 +237,14 @@ def _together(first: Candidate, second: Candidate) -> Candidate:
         all_hold(flags),
         first.escapes or second.escapes,
     )
+
+
+def _crest(wave: Harmonic, span: Interval, start: sp.Expr, point: Point) -> Point:
+    """Return where the wave is highest in the period that begins at `start`, and is inside the interval."""
+    best = wave.at(point).crest()
+    turns = (best - start) / wave.period
+    is_open = start == span.low and not span.low_closed
+    return {span.symbols[0]: best - wave.period * (sp.ceiling(turns) - 1 if is_open else sp.floor(turns))}
 
 
 def _window_start(span: Interval, period: sp.Expr) -> sp.Expr:

@@ -33,7 +33,8 @@ def is_regular(formula: sp.Expr, parameters: Sequence[sp.Symbol], everywhere: bo
     if not all(power.exp.is_Integer and (power.exp > 0 or not everywhere) for power in powers):
         return False
     return all(
-        function.is_analytic and (function.is_total or not everywhere or (function.name == "log" and a.is_positive))
+        function.is_analytic
+        and (function.is_total or not everywhere or (function.name == "log" and a.is_positive))
         for function, a in calls_in(formula)
         if a.has(*parameters)
     )
@@ -48,7 +49,15 @@ def value_at(formula: sp.Expr, point: Point) -> sp.Expr | None:
     return None if value.has(sp.nan, sp.zoo, sp.oo, -sp.oo, sp.I, sp.AccumBounds) else canonical(value)
 
 
-def candidate_at(face: Face, formula: sp.Expr, point: Point, room: sp.Expr | None, operator: str, *conditions: sp.Expr, height: sp.Expr | None = None) -> Iterator[Candidate]:
+def candidate_at(
+    face: Face,
+    formula: sp.Expr,
+    point: Point,
+    room: sp.Expr | None,
+    operator: str,
+    *conditions: sp.Expr,
+    height: sp.Expr | None = None,
+) -> Iterator[Candidate]:
     """Yield the candidate at a point of the face's flat, unless it lies outside the set."""
     facts, needed, attained = face.space.facts, list(conditions), True
     bounds = [(side.slack, side.is_strict) for side, _ in face.cell.sides]
@@ -72,7 +81,9 @@ def candidate_at(face: Face, formula: sp.Expr, point: Point, room: sp.Expr | Non
         yield Candidate(height, lambda: point, face.kind(), tuple(dict.fromkeys(needed)), attained)
 
 
-def smooth_candidates(face: Face, formula: sp.Expr, room: sp.Expr | None, operator: str) -> Iterator[Candidate]:
+def smooth_candidates(
+    face: Face, formula: sp.Expr, room: sp.Expr | None, operator: str
+) -> Iterator[Candidate]:
     """Yield the face's candidates inside the quadric, whose slack is `room`."""
     space, flat = face.space, face.flat
     free = [space.parameters[k] for k in flat.free]
@@ -91,12 +102,20 @@ def smooth_candidates(face: Face, formula: sp.Expr, room: sp.Expr | None, operat
     change = forms[list(chosen), :] if len(free) > 1 else sp.eye(1)
     unknowns = [sp.Dummy(real=True) for _ in free] if len(free) > 1 else free
     back = dict(zip(free, change.inv() * sp.Matrix(unknowns)))
-    slopes = [[space.ring(row[free.index(w)] if w in free else sp.S.Zero) for w in space.parameters] for row in change.tolist()]
+    slopes = [
+        [space.ring(row[free.index(w)] if w in free else sp.S.Zero) for w in space.parameters]
+        for row in change.tolist()
+    ]
     extents = [space.extent(face.rays, face.cell.cone.lines, slope) for slope in slopes]
     for solution, height in _stationary(restricted.xreplace(back), unknowns, extents, face):
-        at = {w: value.xreplace({z: zero.exact for z, zero in zip(unknowns, solution)}) for w, value in back.items()}
+        at = {
+            w: value.xreplace({z: zero.exact for z, zero in zip(unknowns, solution)})
+            for w, value in back.items()
+        }
         point = {w: sp.expand_mul(value.xreplace(at)) for w, value in on_flat.items()}
-        yield from found(point, room, operator, *(c for zero in solution for c in zero.conditions), height=height)
+        yield from found(
+            point, room, operator, *(c for zero in solution for c in zero.conditions), height=height
+        )
 
 
 def _stationary(
@@ -117,7 +136,9 @@ def _stationary(
         raise UnsupportedError(_UNSOLVED)
     else:
         solutions = _coordinates(gradient, unknowns)
-    lists = [[each for zero in own for each in zero.between(*extent)] for own, extent in zip(solutions, extents)]
+    lists = [
+        [each for zero in own for each in zero.between(*extent)] for own, extent in zip(solutions, extents)
+    ]
     if math.prod(map(len, lists)) > _MOST_POINTS:
         raise UnsupportedError(_UNSOLVED)
     curvatures = [slope.diff(z) for slope, z in zip(gradient, unknowns)] if all(lists) else []
@@ -128,7 +149,9 @@ def _stationary(
             yield solution, None
 
 
-def _zeros_on_line(slope: sp.Expr, formula: sp.Expr, w: sp.Symbol, extent: tuple[float, float], face: Face) -> list[Zero]:
+def _zeros_on_line(
+    slope: sp.Expr, formula: sp.Expr, w: sp.Symbol, extent: tuple[float, float], face: Face
+) -> list[Zero]:
     if any(not function.is_analytic and a.has(w) for function, a in calls_in(formula)):
         raise UnsupportedError("An inverse function has a kink where its argument touches 1 or -1.")
     try:
@@ -145,14 +168,18 @@ def _coordinates(gradient: list[sp.Expr], unknowns: Sequence[sp.Symbol]) -> list
     ring = Ring(*gradient)
     tops = [fraction(ring(slope))[0] for slope in gradient]
     owners = [generator.meaning.free_symbols.intersection(unknowns) for generator in ring.generators]
-    has_angles = any(owned and generator.angle is not None for owned, generator in zip(owners, ring.generators))
+    has_angles = any(
+        owned and generator.angle is not None for owned, generator in zip(owners, ring.generators)
+    )
 
     def involved(polynomial: Any) -> set[sp.Symbol]:
         return {z for k in variables_of(polynomial) for z in owners[k]}
 
     equations = []
     for top in filter(None, tops):
-        factors = [factor for factor, _ in factors_of(top) if involved(factor) and not has_no_zero(ring, factor)]
+        factors = [
+            factor for factor, _ in factors_of(top) if involved(factor) and not has_no_zero(ring, factor)
+        ]
         if not factors and not has_angles:  # an angle of π has no finite tangent, and so shows in no factor
             return [[] for _ in unknowns]
         equations.append(ring.polynomial(math.prod(factors, start=ring(sp.S.One))))
@@ -166,7 +193,7 @@ def _coordinates(gradient: list[sp.Expr], unknowns: Sequence[sp.Symbol]) -> list
         elif not slope.free_symbols.intersection(unknowns) - {z}:
             polynomials = [own]
         elif len(unknowns) == 2 and len(others) == 1 and ring.generators[others[0]].relation is None:
-            polynomials = [eliminated(*equations, others[0])]
+            polynomials = [eliminated(equations[0], equations[1], others[0])]
             polynomials += [by_powers(each, others[0])[-1] for each in equations if has_angles]
         else:
             raise UnsupportedError(_UNSOLVED)

@@ -23,7 +23,8 @@ from symbound.suprema.closed_forms.parameter_space import ParameterSpace, piecew
 KINKS = Lemma(
     "kinks",
     "Look at the kinks",
-    "A continuous function that is linear between some hyperplanes is largest, on a polytope, at a point where "
+    "A continuous function that is linear between some hyperplanes is largest, on a polytope, at a point "
+    "where "
     "as many of them and of the polytope's sides meet as there are parameters.",
     ("the polytope is closed and bounded",),
 )
@@ -32,11 +33,15 @@ KINKS = Lemma(
 def has_few_vertices(formula: sp.Expr, sets: Sequence[Shape], points: int) -> bool:
     """Whether the kinks of a formula on this many points are few enough to cut the set by them."""
     parameters = [symbol for each in sets for symbol in each.symbols]
+    if len(parameters) > limits.CANDIDATE_PARAMETERS:
+        return False
     planes = points * sum(max(1, len(kink.args) - 1) for kink in kinks_in(formula, parameters))
     return math.comb(planes + len(parameters), min(len(parameters), planes)) * points <= limits.KINK_CELLS
 
 
-def kink_vertices(formula: sp.Expr, sets: Sequence[Shape], setting: Setting, effort: Effort) -> list[Point] | None:
+def kink_vertices(
+    formula: sp.Expr, sets: Sequence[Shape], setting: Setting, effort: Effort
+) -> list[Point] | None:
     """List the vertices, or return None unless they are the same ones for all values of the constants."""
     parameters = [symbol for each in sets for symbol in each.symbols]
     if piecewise_degree(formula, parameters) > 1:
@@ -50,12 +55,16 @@ def kink_vertices(formula: sp.Expr, sets: Sequence[Shape], setting: Setting, eff
         if chamber is not whole:
             return None
         space = ParameterSpace(parameters, list(chamber.stretches), chamber)
-        arrangement = Arrangement(space, feasible, kinks, chamber, Budget(limits.CANDIDATE_STEPS, effort.deadline))
+        arrangement = Arrangement(
+            space, feasible, kinks, chamber, Budget(limits.CANDIDATE_STEPS, effort.deadline)
+        )
         if not feasible.is_bounded and any(arrangement.recession(cell).rays for cell in arrangement.cells):
             return None
         corners = (face for _, faces in arrangement.faces for face in faces if not face.flat.basis)
         admitted = ((face, face.vertex_admission) for face in corners)
-        return [face.point(face.flat.origin) for face, found in admitted if found and chamber.holds_all(found[0])]
+        return [
+            face.point(face.flat.origin) for face, found in admitted if found and chamber.holds_all(found[0])
+        ]
 
     (part, found), *_ = whole.split(vertices)
     if part is not whole or not found:

@@ -6,7 +6,7 @@ from flint import arb, ctx, fmpq, fmpq_poly
 
 
 def real_root(rank: Any, *coefficients: Any) -> Any:
-    """The distinct real root of this rank, from 0, or NaN. The constant coefficient comes first.
+    """The distinct real root of this rank, from 0 or from -1 on the right, or NaN. The constant comes first.
 
     A ball is taken for its midpoint. Roots that only this rounding could tell apart are one root.
     """
@@ -20,7 +20,7 @@ def real_root(rank: Any, *coefficients: Any) -> Any:
         room = (blur * abs(root.real)).upper()
         if abs(root.imag) <= room and not (found and root.real - found[-1] < room):
             found.append(root.real + arb(0, room))
-    return found[int(rank)] if 0 <= int(rank) < len(found) else arb.nan()
+    return found[int(rank)] if -len(found) <= int(rank) < len(found) else arb.nan()
 
 
 def _middle(value: Any) -> fmpq:
