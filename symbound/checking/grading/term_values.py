@@ -241,11 +241,11 @@ class Arithmetic(ExactAlgebra[Value]):
     def _real_root(self, rank: Value, *coefficients: Value) -> Value:
         if len(coefficients) > limits.DEGREE + 1 or any(_bits(each) > _ROOT_BITS for each in coefficients):
             raise Oversized
-        if (k := self._whole(rank)) < 0:
-            raise NoValue
+        k = self._whole(rank)  # a negative one counts from the largest root
         if not all(isinstance(each, fmpq) for each in coefficients):
             return root_ball(k, list(map(_moderate, coefficients)))
-        if k >= len(roots := isolated_roots(fmpq_poly(list(coefficients)).numer())):
+        roots = isolated_roots(fmpq_poly(list(coefficients)).numer())
+        if not -len(roots) <= k < len(roots):
             raise NoValue
         return roots[k]
 

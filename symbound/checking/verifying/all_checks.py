@@ -1,8 +1,8 @@
 """Run all the checks of a result, and of the results inside it."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
@@ -13,7 +13,6 @@ from flint import ctx
 from symbound.checking.verifying import unstated
 from symbound.checking.verifying.answers.answer_case import Answer, Case
 from symbound.checking.verifying.answers.answer_checks import ANSWERS, WITNESSES
-from symbound.checking.verifying.answers.piece_checks import BY_CASES, in_every_piece
 from symbound.checking.verifying.evaluation import array_arithmetic as ar
 from symbound.checking.verifying.evaluation.array_arithmetic import Unknown, Wrong
 from symbound.checking.verifying.evaluation.scope import ProblemInstance, Scope
@@ -30,6 +29,7 @@ from symbound.checking.verifying.steps import (
 )
 from symbound.checking.verifying.steps.break_points import BreakPoints
 from symbound.checking.verifying.steps.instances import Instances
+from symbound.checking.verifying.steps.piece_checks import BY_CASES, in_every_piece, is_curved
 from symbound.checking.verifying.steps.step_checker import StepChecker
 from symbound.checking.verifying.steps.verdicts import UNFORESEEN, Verdict, across_instances, guarded
 from symbound.checking.verifying.verification_report import (
@@ -120,18 +120,32 @@ def _own(result: Result, seed: int, deadline: Deadline, context: Context) -> tup
         if check.status not in ("proved", "tested") and not theorem_check.is_given(problem, step)
     ]
 
-    def answered(answer: Answer) -> Callable[[], Verdict]:
+    def answered(answer: Answer, *by_cases: Any) -> Callable[[], Verdict]:
         return lambda: across_instances(
-            plain,
+            probed(by_cases, plain),
             lambda scope: answer(
-                Case(scope, result, finals[id(scope.world)], walk.facts, doubted, context.outer)
+                Case(scope, result, finals.get(id(scope.world), scope), walk.facts, doubted, context.outer)
             ),
         )
+
+    def probed(formulas: Iterable[Any], like: list[Scope]) -> list[Scope]:
+        """Add the instances within the pieces of these formulas, and beside their breaks."""
+        if problem.ask not in BY_CASES or not like:
+            return like
+        cases = sp.Tuple(*(each for each in formulas if isinstance(each, sp.Basic)))
+        if not (points := BreakPoints(instances, cases, finds_jumps=False)).names:
+            return like
+        scopes = (_prepared(probe.world, result, context.outer) for probe in points.probes())
+        return like + [replace(k, definitions=like[0].definitions, edition=like[0].edition) for k in scopes]
+
+    def value() -> Verdict:
+        scopes = probed((result.value, result.lower, result.upper, result.derivation[-1].right), walk.scopes)
+        return across_instances(scopes, lambda scope: consistency.fields(scope, result))
 
     if instances.assumed:
         checks.append(entry(ASSUMPTIONS, lambda: assumption_check.check(instances, worlds)))
     checks += [
-        entry(VALUE, lambda: across_instances(walk.scopes, lambda scope: consistency.fields(scope, result))),
+        entry(VALUE, value),
         entry(
             "Confidence",
             lambda: across_instances(plain[:1], lambda scope: consistency.confidence(scope, result)),
@@ -140,16 +154,22 @@ def _own(result: Result, seed: int, deadline: Deadline, context: Context) -> tup
         entry(ANSWER, answered(partial(_plainly_read, ANSWERS[problem.ask]))),
     ]
     points = BreakPoints(instances, sp.Tuple(result.lower, result.upper))
-    if problem.ask in BY_CASES and points.names:
+    # A search that is content with three digits would pass a wrong closed form.
+    is_searched = result.kind == "exact" and checks[-1].reason.startswith(("By a search", "A search"))
+    if problem.ask in BY_CASES and (points.names or (is_searched and is_curved(plain[0]))):
 
         def in_piece(scope: Scope) -> Verdict:
             # The steps were not tried here, so they cannot vouch for the answer.
             subjects = [subject for subject, _ in ends]
             return ANSWERS[problem.ask](Case(scope, result, scope, walk.facts, subjects, context.outer))
 
-        checks.append(entry(PIECES, lambda: in_every_piece(points, in_piece)))
+        checks.append(
+            entry(PIECES, lambda: in_every_piece(points, in_piece, points.ladder() if is_searched else ()))
+        )
     if result.witness:
-        checks.append(entry("Witness", answered(WITNESSES.get(problem.ask, _unread))))
+        places = result.witness.values() if isinstance(result.witness, Mapping) else ()
+        by_cases = (*places, result.value, result.parts.get("formula"))
+        checks.append(entry("Witness", answered(WITNESSES.get(problem.ask, _unread), *by_cases)))
     return steps, checks
 
 

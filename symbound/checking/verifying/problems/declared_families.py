@@ -8,6 +8,7 @@ import sympy as sp
 
 from symbound.checking.verifying.classes import function_families as fa
 from symbound.checking.verifying.classes.combined import Combined, Mapped
+from symbound.checking.verifying.classes.parameter_regions import Region
 from symbound.checking.verifying.evaluation import array_arithmetic as ar
 from symbound.checking.verifying.evaluation.array_arithmetic import Array, Unknown
 from symbound.checking.verifying.evaluation.node_inspection import ZERO_ONE, F, X, as_prediction
@@ -90,9 +91,9 @@ def _counts(scope: Scope, declared: AbstractClass, size: Array) -> Iterator[Arra
         yield ar.binomials(size, value) if key == "vc_dimension" else value
 
 
-def parameters(scope: Scope, family: fa.Formula, given: Mapping[str, object]) -> Array:
-    """Join named values into one point of the class's region. A vector may come whole or in coordinates."""
-    region, point = family.region(scope), dict[int, Array]()
+def parameters(scope: Scope, region: Region, given: Mapping[str, object]) -> Array:
+    """Join named values into one point of the region. A vector may come whole or in coordinates."""
+    point = dict[int, Array]()
     for name, value in given.items():
         parts = value if isinstance(value, list | tuple) else [value]
         values = ar.stack(

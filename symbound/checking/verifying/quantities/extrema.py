@@ -57,12 +57,31 @@ def _split_absolute_value(
     )
 
 
-def _over_parameters(scope: Scope, body: sp.Basic, variables: list[sp.Basic], domain: sp.Basic) -> Array:
+def _region(scope: Scope, body: sp.Basic, variables: list[sp.Basic], domain: sp.Basic) -> Region:
     conditions = [each for each in items(domain) if not each.is_Symbol]
     sizes = sizes_of(scope, [each.name for each in variables], sp.Tuple(body, domain))
-    region = scope.world.remembered(
+    return scope.world.remembered(
         (domain, *sizes.items(), scope.edition), lambda: Region(scope, sizes, conditions)
     )
+
+
+def ranging(scope: Scope, node: sp.Basic) -> tuple[sp.Basic, Region]:
+    """Return the function under a supremum or a minimum, and the set that its parameters range over."""
+    if kind(node) not in ("Sup", "Extremum"):
+        raise Unknown("it is no extremum over parameters")
+    body, variables, domain = node.args if kind(node) == "Sup" else (node.args[1], *_range_of(scope, node))
+    if not all(each.is_Symbol for each in _variables(variables)):
+        raise Unknown("it is no extremum over parameters")
+    return body, _region(scope, body, _variables(variables), domain)
+
+
+def _variables(variables: sp.Basic) -> list[sp.Basic]:
+    names = [each.args[0] if chain_operator(each) else each for each in items(variables)]
+    return [part for each in names for part in (each.args if kind(each) in ("Row", "Listing") else [each])]
+
+
+def _over_parameters(scope: Scope, body: sp.Basic, variables: list[sp.Basic], domain: sp.Basic) -> Array:
+    region = _region(scope, body, variables, domain)
 
     def solve(part: sp.Basic) -> Array:
         def objective(at: Array) -> Array:
@@ -184,16 +203,15 @@ def _maximum(scope: Scope, body: sp.Basic, variables: sp.Basic, domain: sp.Basic
         if name == "h" and scope.world.problem.ask != "erm":  # the letter for a labeling
             family = _in_signs(scope, family)
         return _over_members(scope, body, name, family)
-    names = [each.args[0] if chain_operator(each) else each for each in items(variables)]
-    names = [part for each in names for part in (each.args if kind(each) in ("Row", "Listing") else [each])]
+    names = _variables(variables)
     if not all(each.is_Symbol for each in names):
         return scope.world.meanings["extremum over others"](scope, nt.Sup(body, variables, domain))
     return _over_parameters(scope, body, names, domain)
 
 
-def extremum(scope: Scope, node: sp.Basic) -> Array:
-    mark, body, under = node.args
-    domain = under
+def _range_of(scope: Scope, node: sp.Basic) -> tuple[sp.Basic, sp.Basic]:
+    """Return the variables of a minimum, and their conditions."""
+    mark, _, under = node.args
     if mark.name not in ("min", "inf"):
         raise Unknown("a minimiser is not a number")
     if not nodes(under, "Chain") and all(each.is_Symbol for each in items(under)):
@@ -204,12 +222,16 @@ def extremum(scope: Scope, node: sp.Basic) -> Array:
         }
         if isinstance(family, fa.Formula) and under.is_Symbol and not (region := family.region(scope)).limits:
             whole = nt.Chain(under, "∈", nt.Power(nt.Mark("R"), region.size))  # all the weights as one vector
-            return extremum(scope, node.func(mark, body, whole))
+            return whole, whole
         if not isinstance(family, fa.Formula) or stems != family.sizes.keys():
             raise Unknown("it is not plain what the minimum ranges over")
-        under, domain = nt.Listing(*map(sp.Symbol, family.sizes)), nt.Listing(*family.conditions)
+        return nt.Listing(*map(sp.Symbol, family.sizes)), nt.Listing(*family.conditions)
+    return under, under
+
+
+def extremum(scope: Scope, node: sp.Basic) -> Array:
     inner = replace(scope, trace=Trace())
-    least = -_maximum(inner, nt.Product(-1, body), under, domain)
+    least = -_maximum(inner, nt.Product(-1, node.args[1]), *_range_of(scope, node))
     scope.trace.absorb(
         replace(inner.trace, may_be_higher=inner.trace.may_be_lower, may_be_lower=inner.trace.may_be_higher)
     )

@@ -60,7 +60,11 @@ def _predictor(scope: Scope, node: sp.Basic) -> Array:
         return family.cells[given][ar.positions(scope.value(node.args[1].indices[0]))]  # type: ignore[no-any-return]
     if given is None or not isinstance(family, fa.Formula):
         raise Unknown("no predictor is given")
-    names = {} if problem.predictor else family.region(scope).names(parameters(world.scope(), family, given))
+    names = (
+        {}
+        if problem.predictor
+        else family.region(scope).names(parameters(world.scope(), family.region(world.scope()), given))
+    )
     return family.predict(scope, names, x)
 
 

@@ -6,8 +6,15 @@ import sympy as sp
 
 from symbound.checking.verifying.evaluation import array_arithmetic as ar
 from symbound.checking.verifying.evaluation.array_arithmetic import Wrong
-from symbound.checking.verifying.evaluation.node_inspection import UNDEFINED, kind, nodes
+from symbound.checking.verifying.evaluation.node_inspection import (
+    UNDEFINED,
+    coordinate,
+    kind,
+    names_in,
+    nodes,
+)
 from symbound.checking.verifying.evaluation.scope import Scope
+from symbound.checking.verifying.steps.case_tables import CANDIDATES, joining
 from symbound.checking.verifying.steps.relation_check import Side, demand
 from symbound.checking.verifying.steps.theorem_check import applied_in
 from symbound.checking.verifying.steps.verdicts import Verdict, weakest
@@ -53,10 +60,24 @@ def chain(result: Result) -> Verdict:
         if any(later.right == step.left for later in steps[index + 1 :]) and not step.left.is_Atom:
             raise Wrong(f"step {index + 1} starts from what only a later step arrives at")
         is_used = any(_mentions(other, step.left) for other in steps if other is not step)
+        is_used |= _is_for_given_signs(step, steps[:index]) or joining(step, steps[index + 1 :]) is not None
         is_used |= any(premise.has(step.left) for premise in premises)
         if not (is_used or step.left == subject or step in applied or kind(step.left) in subjects):
             raise Wrong(f"step {index + 1} starts from something that no other step leads to or uses")
     return Verdict("proved", "each step continues a chain, or begins one that another step uses")
+
+
+def _is_for_given_signs(step: Step, earlier: Sequence[Step]) -> bool:
+    """Whether the step works out, for one sign vector, a supremum at which an earlier step arrived."""
+    if kind(step.left) != "Sup" or step.lemma.name != CANDIDATES:
+        return False
+    sides = (side for each in earlier for side in (each.right, *(k.right for k in each.equations)))
+    return any(_stems(each) >= _stems(step.left) for side in sides for each in nodes(side, "Sup"))
+
+
+def _stems(supremum: sp.Basic) -> set[str]:
+    """The parameters under a supremum, whether a vector is written whole or in coordinates."""
+    return {coordinate(name)[0] for name in names_in(supremum.args[1])}
 
 
 def _mentions(step: Step, node: sp.Basic) -> bool:

@@ -20,7 +20,7 @@ from symbound.checking.verifying.evaluation import (
 )
 from symbound.checking.verifying.evaluation.array_arithmetic import Array, Unknown, Wrong
 from symbound.checking.verifying.evaluation.node_inspection import is_condition, items, names_in, nodes
-from symbound.checking.verifying.evaluation.scope import Meaning, ProblemInstance
+from symbound.checking.verifying.evaluation.scope import Meaning, ProblemInstance, once
 from symbound.checking.verifying.evaluation.truth_values import truth
 from symbound.checking.verifying.problems.declared_families import declared_family
 from symbound.checking.verifying.problems.drawn_samples import sample_of
@@ -82,6 +82,7 @@ class Instances:
         self, problem: Problem, result: Result, seed: int, deadline: Deadline, shared: dict[Any, Any]
     ) -> None:
         self.shared = shared
+        self._drawn: dict[Any, Any] = {}  # so that the checks of several steps share their instances
         self.problem, self.result, self.seed, self.deadline = problem, result, seed, deadline
         self.stated = (
             {name: notation_of(value) for name, value in problem.data.get("values", {}).items()}
@@ -153,13 +154,16 @@ class Instances:
     def ordinary(self, count: int) -> list[ProblemInstance]:
         """Return up to `count` admissible instances with no special values."""
         found = islice(self._admissible(0, self._is_fixed, self.assumed), count)
-        return [replace(world, is_example=True) for world in found]
+        return [replace(k, is_example=True) for k in once(self._drawn, count, lambda: list(found))]
 
     def moved(self, world: ProblemInstance, name: str, value: Array) -> ProblemInstance | None:
         """Return the instance with another value of one constant, or None if that is not admissible."""
         if self._is_positive(name) and not (value > 0 if self._is_nonzero(name) else value >= 0):
             return None
         other = replace(world, values=world.values | {name: value}, memory={})
+        return once(self._drawn, other.key, lambda: self._with_sample(other))
+
+    def _with_sample(self, other: ProblemInstance) -> ProblemInstance | None:
         with suppress(Unknown, Wrong, *UNFORESEEN):
             self._draw(other, self.assumed, False, self._is_fixed)
             return other if self._is_admissible(other, self.assumed) else None

@@ -14,6 +14,7 @@ from symbound.checking.verifying.steps.verdicts import BY_SIMULATION, TOO_ROUGH,
 STANDARD_ERRORS = 8  # with 16 repeats, a true claim is this far off about once in a million
 PASSING_ERRORS = 5
 SEARCH_SHORTFALL, SHARP_SHORTFALL = 0.005, 1e-6
+_NEAR_ZERO = 1e-9  # how near a search comes to a supremum of 0 at an open end
 
 
 @dataclass(frozen=True)
@@ -82,6 +83,7 @@ def _at_most(small: Array, large: Array, lower: Trace, upper: Trace) -> bool | N
     if is_excused:
         share = SHARP_SHORTFALL if lower.is_sharp or upper.is_sharp else SEARCH_SHORTFALL
         room += share * (size + 0.01 * (lower.scale + upper.scale)) + lower.shortfall + upper.shortfall
+        room += _NEAR_ZERO
     if (gap <= room).all():
         return True if (gap <= room - doubt).all() else None
     return None if is_excused else False

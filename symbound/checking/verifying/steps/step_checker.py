@@ -13,7 +13,7 @@ from symbound.checking.verifying.evaluation.scope import ProblemInstance, Scope,
 from symbound.checking.verifying.evaluation.symbolic_checks import is_identity
 from symbound.checking.verifying.evaluation.truth_values import truth
 from symbound.checking.verifying.quantities.threshold_search import from_there_on
-from symbound.checking.verifying.steps import table_check, theorem_check
+from symbound.checking.verifying.steps import stepwise_cases, table_check, theorem_check
 from symbound.checking.verifying.steps.earlier_steps import StepRelations, follows
 from symbound.checking.verifying.steps.equations import claims_of, defining
 from symbound.checking.verifying.steps.instances import Instances
@@ -64,6 +64,8 @@ class StepChecker:
             self.facts.add(left, relation, right)
             own[left] = right
         verdict = self._main(step, own, all(aside.has_passed for aside in asides))
+        if self.scopes and verdict.status != "failed":
+            verdict = stepwise_cases.check(self.instances, self.scopes[0], step) or verdict
         if (
             verdict.status == "not checked"
             and subject != step.left

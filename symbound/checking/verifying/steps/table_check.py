@@ -1,6 +1,7 @@
 """Check the table beside a step. Its header gives each column's formula, but the last may hold a value."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -9,7 +10,7 @@ import sympy as sp
 
 from symbound.checking.verifying.classes import function_families as fa
 from symbound.checking.verifying.evaluation import array_arithmetic as ar
-from symbound.checking.verifying.evaluation.array_arithmetic import Unknown, Wrong
+from symbound.checking.verifying.evaluation.array_arithmetic import Array, Unknown, Wrong
 from symbound.checking.verifying.evaluation.node_inspection import (
     chain_operator,
     comparisons,
@@ -18,9 +19,10 @@ from symbound.checking.verifying.evaluation.node_inspection import (
     mark_name,
     nodes,
 )
-from symbound.checking.verifying.evaluation.scope import Rows, Scope
+from symbound.checking.verifying.evaluation.scope import Meaning, Rows, Scope, Trace
 from symbound.checking.verifying.evaluation.truth_values import truth
 from symbound.checking.verifying.problems.class_notation import family_of
+from symbound.checking.verifying.steps import case_tables
 from symbound.checking.verifying.steps.relation_check import demand
 from symbound.checking.verifying.steps.verdicts import Verdict, attempt
 from symbound.checking.verifying.steps.witnesses import attains, gives_labelings, shattered_points
@@ -40,7 +42,11 @@ def check(scope: Scope, step: Step, earlier: Sequence[Step]) -> Verdict:
     formulas = {k: each for k, each in enumerate(heads) if isinstance(each, sp.Basic)}
     first = formulas.get(0, sp.S.Zero)
     if kind(first) == "Indexed" and first.base.name == "sigma":
+        if (own := case_tables.range_of(step)) is not None and not truth(scope, own).all():
+            raise Unknown("the table is for other values of the constants")
         _sign_vectors(scope, step, formulas, rows)
+    elif step.lemma.name == case_tables.CANDIDATES:
+        return case_tables.candidates(scope, step)
     elif kind(first) == "Call" and head(first.args[0]) == "h":
         _labelings(scope, step, formulas, rows)
     elif sets := [
@@ -90,17 +96,37 @@ def _sign_vectors(scope: Scope, step: Step, formulas: Mapping[int, sp.Basic], ro
     if len(set(vectors)) != 2**size or len(rows) != 2**size or not {k for v in vectors for k in v} <= {-1, 1}:
         raise Wrong("it does not list each sign vector once")
     means = nodes(step.left, "Mean")
-    for index, (row, vector) in enumerate(zip(rows, vectors), 1):
-        signs = Rows(ar.rationals(np.array(vector, float))[None, :, None])
-        inner = replace(scope, tables={**scope.tables, "sigma": signs})
+    last = -2 if step.table and step.table.header[-1] == ("attained",) else -1  # the column of the suprema
+    each = step.left.xreplace({mean: mean.args[0] for mean in means[:1]})
+    signs = ar.rationals(np.array(vectors, float))[..., None]
+    found = _searched_together(scope, each, signs) if len(means) == 1 else []
+    for index, row in enumerate(rows, 1):
+        inner = replace(scope, tables={**scope.tables, "sigma": Rows(signs[index - 1][None])})
         for k, formula in formulas.items():
             if k >= size and (not formula.is_Symbol or formula.name in scope.definitions):
                 _cell(inner, formula, row[k], index)
-        if len(means) == 1 and len(row) - 1 not in formulas and not nodes(step.left, "Cases"):
-            _cell(inner, step.left.xreplace({means[0]: means[0].args[0]}), row[-1], index)
+        if len(means) == 1 and len(row) + last not in formulas and not nodes(step.left, "Cases"):
+            pins = {**inner.pins, each: found[index - 1]} if found else inner.pins
+            _cell(replace(inner, pins=pins), each, row[last], index)
             given = _parameters(scope, formulas, row)
-            if given and (verdict := attempt(partial(attains, inner, given, row[-1]))).status == "failed":
+            if given and (verdict := attempt(partial(attains, inner, given, row[last]))).status == "failed":
                 raise Wrong(f"in row {index}, {verdict.reason}")
+
+
+def _searched_together(scope: Scope, formula: sp.Basic, signs: Array) -> list[Meaning]:
+    """Return the formula's value for each sign vector if it takes a search, since one search serves all."""
+    trace, tables = Trace(), {**scope.tables, "sigma": Rows(signs, np.arange(len(signs))[:, None])}
+
+    def recalled(value: Array, at: Scope, _: sp.Basic) -> Array:
+        at.trace.absorb(trace)
+        return value
+
+    with suppress(Unknown):
+        if nodes(formula, "Sup") and not nodes(formula, "Within", "Cases"):
+            values = replace(scope, shape=(len(signs),), tables=tables, trace=trace).value(formula)
+            if trace.may_be_higher and not trace.is_simulated and values.shape == (len(signs), 1):
+                return [partial(recalled, value) for value in values]
+    return []
 
 
 def _labelings(scope: Scope, step: Step, formulas: Mapping[int, sp.Basic], rows: Sequence[Row]) -> None:

@@ -1,7 +1,8 @@
 """Check that witnesses are members of the class, and do what is claimed of them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,18 +10,22 @@ import sympy as sp
 
 from symbound.checking.verifying.classes import function_families as fa
 from symbound.checking.verifying.classes.outputs import output_pair
+from symbound.checking.verifying.classes.parameter_regions import Region
 from symbound.checking.verifying.evaluation import array_arithmetic as ar
 from symbound.checking.verifying.evaluation.array_arithmetic import Array, Unknown, Wrong
+from symbound.checking.verifying.evaluation.node_inspection import kind, names_in
 from symbound.checking.verifying.evaluation.scope import Rows, Scope
 from symbound.checking.verifying.problems.declared_families import formula_of, parameters
 from symbound.checking.verifying.quantities.mean_values import own_correlation
 from symbound.checking.verifying.steps.relation_check import demand
 from symbound.checking.verifying.steps.verdicts import Verdict
 
+_FAR = 10**20
+
 
 def feasible(scope: Scope, family: fa.Formula, given: Mapping[str, Any]) -> Array:
     """Return the parameters as one point, or raise `Wrong` if they are not in the declared set."""
-    point = parameters(scope, family, given)
+    point = parameters(scope, family.region(scope), given)
     if not np.isfinite(ar.floats(point)).all():
         raise Unknown("a parameter is infinite")
     if not family.region(scope).admits(point):
@@ -38,8 +43,43 @@ def _correlation_at(scope: Scope, family: fa.Formula, point: Array) -> Array:
 def attains(scope: Scope, given: Mapping[str, Any], value: sp.Basic, relation: str = "=") -> Verdict:
     """Check that the parameters attain `value` for the scope's signs."""
     family = formula_of(scope)
-    reached = _correlation_at(scope, family, feasible(scope, family, given))
+    reached = value_at(scope, family.region(scope), given, partial(_correlation_at, scope, family))
     return demand(scope, reached, relation, value, "the parameters do not attain the supremum")
+
+
+def value_at(
+    scope: Scope, region: Region, given: Mapping[str, Any], function: Callable[[Array], Array]
+) -> Array:
+    """Return the function's value at a point of the set, or its limit at an open end or far along a ray.
+
+    A ray is written with ±∞, or in a letter that has no value.
+    """
+    formulas = {name: each for name, each in given.items() if isinstance(each, sp.Basic)}
+    known = {*scope.world.values, *scope.definitions, *scope.names, *scope.tables, *given}
+    letters = {k.name for each in formulas.values() for k in each.free_symbols if k.is_Symbol} - known
+    if len(letters) > 1 or any(kind(each) == "Mark" for each in formulas.values()):
+        raise Unknown("not every parameter has a value")
+
+    def placed(far: sp.Integer) -> Array:
+        finite = {name: each.xreplace({sp.oo: far, -sp.oo: -far}) for name, each in formulas.items()}
+        inner = scope.bound(dict.fromkeys(letters, scope.value(far)))
+        return parameters(inner, region, {**given, **{k: v for k, v in finite.items() if k in runs}})
+
+    runs = {k for k, each in formulas.items() if each.is_infinite or names_in(each) & letters}
+    point = placed(sp.Integer(_FAR))
+    if not np.isfinite(ar.floats(point)).all():
+        raise Unknown("a parameter is infinite")
+    if not region.admits(point):
+        raise Wrong("the parameters are not in the declared set")
+    value = function(point)
+    if np.isnan(ar.floats(value)).any():  # as at an open end where the formula divides by 0
+        inward = ar.subtract(ar.rationals(region.cloud(8)[0]), point)
+        return ar.floats(function(ar.add(point, ar.divide(inward, ar.number(_FAR**2)))))
+    if not runs:
+        return value
+    if not np.allclose(ar.floats(value), ar.floats(function(placed(sp.Integer(_FAR // 1000)))), 0, 1e-13):
+        raise Unknown("the limit is approached too slowly to tell")
+    return ar.floats(value)
 
 
 def escapes(scope: Scope, witness: Mapping[str, Any]) -> Verdict:
@@ -47,7 +87,7 @@ def escapes(scope: Scope, witness: Mapping[str, Any]) -> Verdict:
     family = formula_of(scope)
     region = family.region(scope)
     direction = ar.floats(
-        parameters(scope, family, dict.fromkeys(region.slots, [0] * region.size) | witness["direction"])
+        parameters(scope, region, dict.fromkeys(region.slots, [0] * region.size) | witness["direction"])
     )
     given = witness.get("signs") or scope.world.problem.data["signs"]
     signs = Rows(ar.floats(scope.value(sp.Tuple(*given))).reshape(1, -1, 1))
