@@ -1,10 +1,11 @@
 """Solve a typed inequality for a sample size, a gap or a probability."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 import sympy as sp
 
+from symbound.bounds.cased_inequality import case_names, in_case, solve_by_cases
 from symbound.bounds.inequality import Inequality, SignOracle
 from symbound.bounds.least_integer import solve_for_count
 from symbound.bounds.notation_values import sign_of
@@ -26,7 +27,7 @@ from symbound.language.vocabulary import letters_of
 from symbound.model.aliases import Formula, Formulas
 from symbound.model.constants import Constants
 from symbound.model.numeric_arguments import Arguments, decimal_if_exact
-from symbound.model.typed_notation import written_clauses
+from symbound.model.typed_notation import written, written_clauses
 from symbound.numerics.facts import Facts
 
 
@@ -83,8 +84,15 @@ def invert(
     variable = sp.Symbol(name, positive=True, **{"integer": True} if is_count else {})
     arguments, numbers, facts = _read_values(node, given, others, variable)
     symbols = arguments.symbols | {symbol.name: symbol for symbol in (*numbers, variable)}
-    left, right = (typed_form(side, symbols) for side in node.children)
-    problem = Inequality(left, relation_mark(node.text), right)
+
+    def read(comparison: Node, form: Callable[..., sp.Expr] = typed_form) -> Inequality:
+        left, right = (form(side, symbols) for side in comparison.children)
+        return Inequality(left, relation_mark(node.text), right)
+
+    known = symbols | {symbol.name: nt.plain(value) for symbol, value in numbers.items()}
+    is_by_cases = name in case_names(node)
+    stated = read(node, written if node.has("indicator") and not (is_by_cases and is_count) else typed_form)
+    problem = stated if is_by_cases else read(in_case(node, known))
 
     ranges = {"delta": sp.Lt, "n": sp.Ge}
     natural = (
@@ -99,7 +107,10 @@ def invert(
         steps = solve_for_count(problem, signs)
     else:
         within = [limit for clause in limits for limit in _limits(clause, variable, symbols)]
-        threshold = solve_for_real(problem, signs, within)
+        if is_by_cases:
+            threshold = solve_by_cases(node, known, read, signs, within)
+        else:
+            threshold = solve_for_real(problem, signs, within)
         steps, remarks = threshold.steps, [threshold.remark]
         if name == "delta" and threshold.mark not in "≤<":
             vacuous = _is_at_least_one(steps[-1].right)
@@ -112,7 +123,7 @@ def invert(
         "constants": declared.text or None,
         "integer": integer,
     }
-    givens = _givens(problem, variable, numbers, declared, others, symbols)
+    givens = _givens(stated, variable, numbers, declared, others, symbols)
     own = symbols_in(inequality, constants, *(values or {}).values())
     return result_of(
         Derivation("Solving an inequality", givens, tuple(steps), tuple(remarks)),

@@ -116,10 +116,10 @@ def _closed_form(
         proof.equals(value, EVALUATION, say("Work that out."))
     conditions = worded([*within, *signs.restrictions])
     opening = say("As long as {}, ", listed(conditions, " and ")) if conditions else ()
-    return Threshold(proof.steps, solved.mark, _conclusion(unknown, solved.mark, opening))
+    return Threshold(proof.steps, solved.mark, conclusion(unknown, solved.mark, opening))
 
 
-def _conclusion(unknown: sp.Symbol, mark: str, opening: Prose) -> Prose:
+def conclusion(unknown: sp.Symbol, mark: str, opening: Prose) -> Prose:
     start = say("{}the", opening) if opening else say("The")
     if mark == "=":
         return say("{} equation has no other positive solution.", start)
@@ -128,13 +128,10 @@ def _conclusion(unknown: sp.Symbol, mark: str, opening: Prose) -> Prose:
 
 def _enclosed(inequality: Inequality, unknown: sp.Symbol, limits: list[Inequality]) -> Threshold:
     """Prove by interval arithmetic that the two sides cross exactly once, and enclose the crossing."""
-    low, high = _range(inequality, unknown, limits)
+    low, high = range_within(inequality, unknown, limits)
     if high is not sp.oo and sign_of(high - low) != 1:
         raise UnsupportedError(f"The inequality is defined for too few values of {unknown}. Check its range.")
-    first, first_sign = _near_end(inequality, unknown, low, 1)
-    last, _ = _near_end(inequality, unknown, high, -1)
-    # Where the stretches at the two ends overlap, the sign is the same throughout.
-    zeros = [] if sign_of(last - first) == -1 else crossings(inequality.margin, unknown, first, last)
+    zeros, first_sign = zeros_between(inequality, unknown, low, high)
     if not zeros:
         fate = "it holds" if first_sign == 1 else "it fails"
         fate = "the two sides differ" if inequality.mark == "=" else fate
@@ -162,10 +159,23 @@ def _enclosed(inequality: Inequality, unknown: sp.Symbol, limits: list[Inequalit
     )
     proof.equals(enclosure((below + above) / 2, below, above), ONE_CROSSING, reason)
     opening = () if low == 0 and high is sp.oo else say("For {}, ", among)
-    return Threshold(proof.steps, mark, _conclusion(unknown, mark, opening))
+    return Threshold(proof.steps, mark, conclusion(unknown, mark, opening))
 
 
-def _range(inequality: Inequality, unknown: sp.Symbol, limits: list[Inequality]) -> tuple[sp.Expr, sp.Expr]:
+def zeros_between(
+    inequality: Inequality, unknown: sp.Symbol, low: sp.Expr, high: sp.Expr
+) -> tuple[list[tuple[sp.Expr, ...]], int]:
+    """Enclose each crossing of the two sides on an open stretch. Return also the margin's first sign."""
+    first, first_sign = _near_end(inequality, unknown, low, 1)
+    last, _ = _near_end(inequality, unknown, high, -1)
+    # Where the stretches at the two ends overlap, the sign is the same throughout.
+    zeros = [] if sign_of(last - first) == -1 else crossings(inequality.margin, unknown, first, last)
+    return zeros, first_sign
+
+
+def range_within(
+    inequality: Inequality, unknown: sp.Symbol, limits: list[Inequality]
+) -> tuple[sp.Expr, sp.Expr]:
     """Return the ends of the unknown's range, as set by the limits and by the domain of the two sides.
 
     That the sides are defined between those ends is proved later.

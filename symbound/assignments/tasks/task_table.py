@@ -36,6 +36,7 @@ _PARTS = {
     "estimation": "estimation error",
     "fit": "empirical cost of the fit",
 }
+_NARROW = sp.Rational(1, 1000)
 
 
 def task_of(result: Result, part: str) -> Prose:
@@ -51,9 +52,25 @@ def task_of(result: Result, part: str) -> Prose:
         words = _TASKS[keys["ask"]](keys, result)
         if part:
             words += say(" As your final answer, state the {}.", name)
-    if (result.parts[part] if part else result).kind in ("enclosure", "estimate"):
-        words += say(" A numerical answer will do.")
-    return words
+    return words + _how_exact(result.parts[part] if part else result)
+
+
+def _how_exact(asked: Result) -> Prose:
+    """Say what will do where the answer has no closed form. No number can, if it depends on a constant."""
+    if asked.kind not in ("enclosure", "estimate"):
+        return ()
+    ends = (asked.value,) if asked.kind == "estimate" else (asked.lower, asked.upper)
+    if not (symbols := sorted(sp.Tuple(*ends).free_symbols, key=str)):
+        return say(" A numerical answer will do.")
+    letters = nt.Listing(*(each for each in symbols if each.is_Symbol))
+    if asked.kind == "estimate" or _is_narrow(*ends):
+        return say(" A formula in {} with numerical coefficients will do.", letters)
+    return say(" No closed form is expected: a lower and an upper bound in terms of {} will do.", letters)
+
+
+def _is_narrow(lower: sp.Expr, upper: sp.Expr) -> bool:
+    """Whether both ends are nearly the same multiple of one formula, as where a class scales with B."""
+    return bool(upper != 0 and (ratio := lower / upper).is_number and abs(1 - ratio) < _NARROW)
 
 
 def _supremum(keys: Keys, result: Result) -> Prose:
