@@ -54,9 +54,12 @@ CANDIDATE_STEPS = 400_000  # for one term of a class, where a corner of a cell c
 KINK_CELLS = 60_000  # vertices at most, times points
 CANDIDATE_POINTS = 10  # for which every sign vector may be solved on its own
 CANDIDATE_POINTS_ONE_VECTOR = 30
+ESCAPE_POINTS = 2_000  # on which a formula is followed along a ray, to show its complexity infinite
 CANDIDATE_PARAMETERS = 8
 SUBSTITUTED_DEGREE = 100  # in u = exp(g·w) or t = tan(g·w/2)
 ROOT_DEGREE = 24  # of a polynomial whose root may stand in an answer
+ROOT_DIGITS = 30  # of its coefficients
+SMOOTH_LAYERS = 4  # of functions in one another, whose critical points are sought
 ELIMINATION_SIZE = 100_000  # of a resultant: its possible terms times the rows of its determinant
 JOINT_CASES = 24  # of an answer in several constants
 

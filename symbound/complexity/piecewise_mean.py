@@ -51,11 +51,16 @@ def mean_by_pieces(objective: Objective, proof: Proof) -> tuple[sp.Expr, bool | 
         proof.equals(table.total, ENUMERATION, sentences(lead, table.reason), table=table.table)
         return means[0][1], table.attained
     line = proof.current
-    for part, mean in means if is_small else ():
+    for index, (part, mean) in enumerate(means if is_small else ()):
         table = _table(objective, values, part, written_chamber(part, whole))
         proof.current = table.total
-        reason = say("Let {}. {}", written_chamber(part, whole), table.reason)
-        proof.equals(factored(mean), ENUMERATION, sentences(lead, reason), table=table.table)
+        reason = say("Now let {}." if index else "Let {}.", written_chamber(part, whole))
+        proof.equals(
+            factored(mean),
+            ENUMERATION,
+            sentences(lead, reason, () if index else table.reason),
+            table=table.table,
+        )
         lead = ()
     proof.current, value = line, piecewise(means, whole)
     proof.equals(

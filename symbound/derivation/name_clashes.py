@@ -49,7 +49,7 @@ def without_name_clashes(derivation: Derivation, others: Collection[sp.Symbol] =
     symbols = {*_symbols(derivation), *others}
     letters = {symbol for symbol in symbols if isinstance(symbol, AuxiliarySymbol)}
     # Constants and parameters are real symbols. A name that is only quoted shows in the statement.
-    reals = {symbol for symbol in symbols if symbol.is_real and not symbol.is_integer}
+    reals = {symbol for symbol in symbols if symbol.is_real and not symbol.is_integer} - letters
     stated = set(_symbols(derivation.givens)) - letters - {OTHER_POINT}
     theirs = {symbol.name for symbol in (*reals, *stated, *others)}
     taken = {symbol.name for symbol in symbols}

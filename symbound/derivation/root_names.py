@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from itertools import count
 
 import sympy as sp
@@ -44,7 +45,7 @@ class Letters:
             if known == value:
                 return letter
         is_plain = symbol.name.isalpha() and not any(
-            re.fullmatch(f"{symbol.name}_?[0-9]+", name) for name in self._names()
+            re.fullmatch(f"{symbol.name}_?[0-9]+", name) for name in self._names
         )
         stem = symbol.name if is_plain else self._free("b", "beta", "kappa")
         self._breaks[letter := sp.Symbol(f"{stem}{len(self._breaks) + 1}")] = value
@@ -88,6 +89,7 @@ class Letters:
         which = say(" {}", unknown) if used.free_symbols else ()
         return say("{} is the {}{} of", name, place, which), self.put_in(_polynomial(coefficients, unknown))
 
+    @cached_property
     def _names(self) -> set[str]:
         names: set[str] = set()
         mapped(self._derivation, lambda formula: names.update(each.name for each in formula.atoms(sp.Symbol)))
@@ -95,7 +97,7 @@ class Letters:
 
     def _free(self, *stems: str) -> str:
         """Return the first of these letters that the derivation does not use, even with an index."""
-        taken = {re.split("[^A-Za-z]", name)[0] for name in self._names()}
+        taken = {re.split("[^A-Za-z]", name)[0] for name in self._names}
         return next(stem * times for times in count(1) for stem in stems if stem * times not in taken)
 
 

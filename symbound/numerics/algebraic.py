@@ -52,8 +52,9 @@ class Algebraic:
         """Return the number in radicals, or else as a root of its polynomial."""
         if (radicals := self.in_radicals()) is not None:
             return radicals
-        if len(self.coefficients) - 1 > limits.ROOT_DEGREE:
-            raise UnsupportedError("A root has a polynomial of too high a degree to state.")
+        has_long_numbers = max(map(abs, self.coefficients)) >= 10**limits.ROOT_DIGITS
+        if has_long_numbers or len(self.coefficients) - 1 > limits.ROOT_DEGREE:
+            raise UnsupportedError("A root has a polynomial that is too long to state.")
         return sp.CRootOf(sp.Poly(self.coefficients[::-1], _UNKNOWN), self.index)
 
     def logarithm(self) -> sp.Expr:

@@ -2,18 +2,22 @@
 
 import math
 from bisect import bisect_left, bisect_right, insort
+from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import sympy as sp
 from flint import arb
 
 from symbound.errors import UnsupportedError
-from symbound.numerics.algebraic import BITS
+from symbound.numerics.algebraic import BITS, as_algebraic
 from symbound.numerics.balls import ball, constant_sign, sign_at
+from symbound.numerics.functions import is_regular
 from symbound.numerics.real_zeros import Zero, real_zeros
 
 _RESOLUTION = 1e-12  # relative; two marks that are closer must be proved equal
+_NO_SIGN = "The places where a formula changes sign have no closed form."
+_Part = tuple[float, float, int | None]  # two ends, and the sign between them
 
 
 @dataclass(eq=False)
@@ -35,16 +39,38 @@ class Axis:
 
         The sign is None where the formula has no value. The result is None if the cuts have no closed form.
         """
+        with suppress(UnsupportedError):
+            return self._joined(self._parts(formula, low, high))
+        with suppress(UnsupportedError):
+            if is_regular(formula, [self.symbol], everywhere=True):
+                parts = self._parts(formula.diff(self.symbol), low, high)
+                return self._joined([(a, b, self._by_ends(formula, a, b, slope)) for a, b, slope in parts])
+        return None
+
+    def _parts(self, formula: sp.Expr, low: float, high: float) -> list[_Part]:
         if (chart := self._chart(formula, low, high)) is None:
-            return None
-        inside = chart[bisect_right(chart, low) : bisect_left(chart, high)]
-        runs: list[tuple[float, int | None]] = []
-        for start, stop in pairwise([low, *inside, high]):
+            raise UnsupportedError(_NO_SIGN)
+        parts = list(pairwise([low, *chart[bisect_right(chart, low) : bisect_left(chart, high)], high]))
+        for start, stop in parts:
             if (key := (formula, start, stop)) not in self._signs:
                 self._signs[key] = sign_at(formula, {self.symbol: arb(sample_in(start, stop))})
-            if not runs or runs[-1][1] != self._signs[key]:
-                runs.append((start, self._signs[key]))
+        return [(start, stop, self._signs[formula, start, stop]) for start, stop in parts]
+
+    def _joined(self, parts: list[_Part]) -> list[tuple[float, int | None]]:
+        runs = [(next(alike)[0], sign) for sign, alike in groupby(parts, key=lambda part: part[2])]
+        for cut, _ in runs[1:]:
+            self.exact(cut)  # which refuses a root whose polynomial is too long to state
         return runs
+
+    def _by_ends(self, formula: sp.Expr, start: float, stop: float, slope: int | None) -> int:
+        """Return the sign of a monotone formula, if its value at one end settles that."""
+        for end, wanted in ((start, slope), (stop, -slope)) if slope else ():
+            value = formula.xreplace({self.symbol: self.exact(end) if math.isfinite(end) else end * sp.oo})
+            if not value.has(sp.nan, sp.zoo, sp.AccumBounds):
+                level = formula.as_independent(self.symbol, as_Add=True)[0]
+                if _sign_of_gap(value, level) in (0, wanted):
+                    return wanted
+        raise UnsupportedError(_NO_SIGN)
 
     def is_undefined(self, formula: sp.Expr, low: float, high: float) -> bool:
         """Whether the formula takes a root or a logarithm of a negative number inside one of its runs."""
@@ -85,6 +111,16 @@ class Axis:
         insort(self._positions, position)
         self._marks[position] = zero
         return position
+
+
+def _sign_of_gap(value: sp.Expr, level: sp.Expr) -> int | None:
+    """Return the sign of a number with the term `level`. Two roots are compared by their polynomials."""
+    if value.is_infinite:
+        return constant_sign(value)
+    if level.has(sp.CRootOf) and ball(value, BITS).contains(0):
+        root = as_algebraic(-level)
+        return 0 if root and root == as_algebraic(value - level) else None
+    return sign_at(value, {})
 
 
 def sample_in(low: float, high: float) -> float:

@@ -23,6 +23,7 @@ from symbound.numerics.rational_functions import Ring, linear_terms
 
 T = TypeVar("T")
 _ANY = {-1, 0, 1}
+_PRODUCT = sp.Symbol("#product", real=True)  # a name that no user can type
 
 
 class _Divide(Exception):
@@ -108,6 +109,8 @@ class Chamber(Facts):
             return _ANY if _ANY in parts else {math.prod(map(min, parts))} if all(parts) else set()
         if known := self._known_side(value):
             return {known}
+        if (signs := self._by_product(value)) is not None:
+            return signs
         is_short = value.is_polynomial() and (len(value.args) == 2 or sp.total_degree(value) == 1)
         return {self._side(value)} if is_short else _ANY
 
@@ -123,6 +126,22 @@ class Chamber(Facts):
             return {known}
         cut = runs[len(runs) // 2][0]
         raise _Divide(*(self._with({**self.stretches, symbol: part}) for part in ((low, cut), (cut, high))))
+
+    def _by_product(self, value: sp.Expr) -> set[int] | None:
+        """Return the sign of a function of the product of its symbols, such as tanh(2·B·a) - tanh(B·a)."""
+        first, *others = sorted(value.free_symbols, key=str)
+        alone = value.xreplace({first: _PRODUCT / sp.Mul(*others)})
+        if value.is_polynomial() or alone.free_symbols != {_PRODUCT}:
+            return None
+        axis = Axis(_PRODUCT)
+        if (runs := axis.runs(alone, -math.inf, math.inf)) is None:
+            return None
+        passed = [
+            sign
+            for cut, sign in runs
+            if cut == -math.inf or self.sign(sp.Mul(first, *others) - axis.exact(cut)) > 0
+        ]
+        return None if passed[-1] is None else {passed[-1]}
 
     def _side(self, wall: sp.Expr) -> int:
         if known := self._known_side(wall):

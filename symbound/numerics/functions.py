@@ -5,7 +5,7 @@ facts, and every evaluator, range and root finder reads them from here.
 """
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from types import MappingProxyType
@@ -219,3 +219,16 @@ def primitive_of(formula: sp.Basic) -> Primitive | None:
 def calls_in(formula: sp.Basic) -> list[tuple[Primitive, sp.Expr]]:
     """List each use of a primitive function in the formula, with its argument."""
     return [(known, call.args[0]) for call in formula.atoms(sp.Function) if (known := primitive_of(call))]
+
+
+def is_regular(formula: sp.Expr, parameters: Collection[sp.Symbol], everywhere: bool) -> bool:
+    """Whether a formula without kinks is smooth wherever it is defined, or else on the whole space."""
+    powers = [p for p in formula.atoms(sp.Pow) if p.base.has(*parameters) and not p.base.is_positive]
+    if not all(power.exp.is_Integer and (power.exp > 0 or not everywhere) for power in powers):
+        return False
+    return all(
+        function.is_analytic
+        and (function.is_total or not everywhere or (function.name == "log" and a.is_positive))
+        for function, a in calls_in(formula)
+        if a.has(*parameters)
+    )

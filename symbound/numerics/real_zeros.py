@@ -9,6 +9,7 @@ from typing import Any
 import sympy as sp
 from flint import arb, ctx
 
+from symbound import limits
 from symbound.errors import UnsupportedError
 from symbound.numerics.algebraic import BITS, Algebraic, algebraic_roots, canonical, quadratic_roots
 from symbound.numerics.balls import ball, constant_sign
@@ -18,6 +19,7 @@ from symbound.numerics.rational_functions import Generator, Ring, exponentiated
 
 _UNSOLVED = "An equation has no solution in closed form."
 _MOST_TURNS = 64
+_MOST_LAYERS = 4  # of functions that are undone, since undoing one need not make an equation simpler
 
 
 @dataclass(frozen=True)
@@ -69,17 +71,19 @@ def _slack(end: float) -> float:
     return 1e-9 * (1 + abs(end)) if math.isfinite(end) else 0.0
 
 
-def real_zeros(formula: sp.Expr, variable: sp.Symbol) -> list[Zero]:
+def real_zeros(formula: sp.Expr, variable: sp.Symbol, depth: int = 0) -> list[Zero]:
     """Return points between which the formula is continuous and keeps its sign, or else is undefined.
 
     Some of them may be neither zeros nor poles. Raises UnsupportedError if they have no closed form.
     """
+    if depth > _MOST_LAYERS:
+        raise UnsupportedError(_UNSOLVED)
     try:
-        return _Solver(Ring(formula), variable).all_zeros(formula)
+        return _Solver(Ring(formula), variable, depth).all_zeros(formula)
     except UnsupportedError:
         if (undone := exponentiated(formula)) is None:
             raise
-    return _Solver(Ring(undone[0] - 1), variable).all_zeros(undone[0] - 1)
+    return _Solver(Ring(undone[0] - 1), variable, depth).all_zeros(undone[0] - 1)
 
 
 def polynomial_zeros(ring: Ring, polynomial: Any, variable: sp.Symbol) -> list[Zero]:
@@ -108,6 +112,7 @@ def _is_positive(generator: Generator) -> bool:
 class _Solver:
     ring: Ring
     variable: sp.Symbol
+    depth: int = 0
 
     def all_zeros(self, formula: sp.Expr) -> list[Zero]:
         top, bottom = fraction(self.ring(formula))
@@ -128,7 +133,7 @@ class _Solver:
                 raise UnsupportedError(_UNSOLVED)
             elif not (function.is_total and meaning.args[0].is_polynomial(self.variable)):
                 for end in [end for end in function.domain if end not in (sp.oo, -sp.oo)] or [0]:
-                    yield from real_zeros(meaning.args[0] - end, self.variable)
+                    yield from real_zeros(meaning.args[0] - end, self.variable, self.depth + 1)
 
     def zeros(self, polynomial: Any) -> Iterator[Zero]:
         ring = self.ring
@@ -153,6 +158,8 @@ class _Solver:
     def _roots(self, factor: Any, index: int) -> list[Algebraic | Zero] | None:
         """Return the real roots in one generator. Unless the coefficients are rational, radicals must do."""
         coefficients = by_powers(factor, index)
+        if len(coefficients) - 1 > limits.SUBSTITUTED_DEGREE:
+            raise UnsupportedError(_UNSOLVED)
         if (roots := algebraic_roots(coefficients)) is not None:
             return list(roots)
         step = math.gcd(*(power for power, each in enumerate(coefficients) if each))
@@ -204,7 +211,7 @@ class _Solver:
         elif value.period is not None:
             raise UnsupportedError(_UNSOLVED)
         else:
-            for zero in real_zeros(inner - value.exact, self.variable):
+            for zero in real_zeros(inner - value.exact, self.variable, self.depth + 1):
                 yield replace(zero, conditions=(*zero.conditions, *value.conditions))
 
 

@@ -18,9 +18,10 @@ from symbound.numerics.integer_scaling import as_integer_rows
 from symbound.numerics.polyhedra import Vector, inner
 from symbound.suprema.boxed_ball import BoxedBall
 from symbound.suprema.closed_forms.candidate_score import CandidateScore, EscapingScore
+from symbound.suprema.closed_forms.feasible_set import FeasibleSet
 from symbound.suprema.closed_forms.limits_of_formulas import limit_at_infinity
 from symbound.suprema.closed_forms.maximisation import Maximisation, has_constants
-from symbound.suprema.closed_forms.vertices import KINKS, has_few_vertices, kink_vertices
+from symbound.suprema.closed_forms.vertices import KINKS, is_within_reach, kink_vertices
 from symbound.suprema.finite_supremum import best_row
 from symbound.suprema.linear_supremum import Piece, over_sets
 from symbound.suprema.linearisation import Part
@@ -58,11 +59,15 @@ def exact_supremum(
 ) -> Score | None:
     """Return the exact score of a formula on given points, or None if no method reaches it."""
     size = objective.setting.count
-    if size is not None and objective.effort.tries_exact_first and has_few_vertices(formula, sets, size):
-        for method in (_by_vertices, _by_candidates):
-            with suppress(UnsupportedError):
-                if score := method(objective, formula, sets, supremum):
-                    return score
+    if size is None or not objective.effort.tries_exact_first:
+        return None
+    methods = (
+        (_by_vertices, _escaping, _by_candidates) if is_within_reach(formula, sets, size) else (_escaping,)
+    )
+    for method in methods:
+        with suppress(UnsupportedError):
+            if score := method(objective, formula, sets, supremum):
+                return score
     return None
 
 
@@ -120,22 +125,13 @@ def _by_candidates(
     objective: Objective, formula: sp.Expr, sets: Sequence[Shape], supremum: sp.Expr
 ) -> Score | None:
     setting, signs = objective.setting, objective.sums.signs
-    if len(signs) > limits.CANDIDATE_POINTS_ONE_VECTOR:
+    asked = list(map(tuple, objective.asked_signs or ()))
+    if len(signs) > (limits.CANDIDATE_POINTS_ONE_VECTOR if asked else limits.CANDIDATE_POINTS):
         return None
-    predictions = setting.values(formula)
-    vectors = list(map(tuple, objective.asked_signs or ()))
-    sums = len(vectors) or 2 ** min(len(signs), limits.CANDIDATE_POINTS)
-    search = Maximisation(sets, setting, objective.effort, sums, has_constants(predictions, sets, setting))
-    if not vectors:
-        if score := _escaping(search, predictions, supremum, objective):
-            return score
-        if len(signs) > limits.CANDIDATE_POINTS:
-            return None
-        vectors = list(product((-1, 1), repeat=len(signs)))
-    suprema = {
-        vector: search.supremum(sp.Add(*(sign * value for sign, value in zip(vector, predictions))))
-        for vector in vectors
-    }
+    predictions, vectors = setting.values(formula), asked or list(product((1, -1), repeat=len(signs)))
+    has_symbols = has_constants(predictions, sets, setting)
+    search = Maximisation(sets, setting, objective.effort, len(vectors), has_symbols)
+    suprema = search.suprema(predictions, vectors)
     search.assume_points()
     for vector, found in suprema.items():
         if escape := next((each for each in found.winners if each.escapes), None):
@@ -146,10 +142,24 @@ def _by_candidates(
 
 
 def _escaping(
-    search: Maximisation, predictions: Vector, supremum: sp.Expr, objective: Objective
+    objective: Objective, formula: sp.Expr, sets: Sequence[Shape], supremum: sp.Expr
 ) -> Score | None:
     """Return the score of a term with an unbounded prediction, whose complexity is infinite."""
-    for total in (sign * value for value in dict.fromkeys(predictions) for sign in (1, -1)):
+    setting, signs = objective.setting, objective.sums.signs
+    if (
+        objective.asked_signs
+        or len(signs) > limits.ESCAPE_POINTS
+        or FeasibleSet.of(sets, setting.facts).is_bounded
+    ):
+        return None
+    if not is_within_reach(formula, sets, 1):
+        return None
+    predictions = setting.values(formula)
+    tried = list(dict.fromkeys(predictions))[: limits.CANDIDATE_POINTS]
+    search = Maximisation(
+        sets, setting, objective.effort, len(tried), has_constants(predictions, sets, setting)
+    )
+    for total in (sign * value for value in tried for sign in (1, -1)):
         if escape := search.escape(total):
             with suppress(UnsupportedError):
                 ends = [
@@ -157,5 +167,5 @@ def _escaping(
                 ]
                 if any(trends := tuple(int(sp.sign(end)) if end.is_infinite else 0 for end in ends)):
                     search.assume_points()
-                    return EscapingScore(supremum, objective.sums.signs, escape, trends)
+                    return EscapingScore(supremum, signs, escape, trends)
     return None

@@ -127,7 +127,9 @@ def outermost_as_notation(value: sp.Basic) -> sp.Basic:
             return Over(1, sp.Pow(value.base, -value.exp))
         return Root(value.base) if value.exp == sp.S.Half else Power(*value.args)
     if value.is_Relational:
-        return Chain(value.lhs, relation_mark(value.rel_op), value.rhs)
+        mark = relation_mark(value.rel_op)
+        is_gap = value.rhs == 0 and value.lhs.is_Add and len(value.free_symbols) > 1 and mark in "<≤≥>"
+        return two_sided(value.lhs, mark) if is_gap else Chain(value.lhs, mark, value.rhs)
     if isinstance(value, sp.And | sp.Or):
         return joined(
             value.func.__name__.lower(), [outermost_as_notation(part) for part in sp.ordered(value.args)]
@@ -154,6 +156,15 @@ def outermost_as_notation(value: sp.Basic) -> sp.Basic:
         BinomialSum: Binomials,
     }
     return wrappers[value.func](*value.args) if value.func in wrappers else value
+
+
+def two_sided(gap: sp.Expr, mark: str) -> sp.Expr:
+    """Write gap ≥ 0, or another comparison with 0, with its negative terms on the other side."""
+    below = sp.Add(*(-term for term in sp.Add.make_args(gap) if term.could_extract_minus_sign()))
+    above = gap + below
+    if above.free_symbols or not below.free_symbols:
+        return Chain(above, mark, below)
+    return Chain(below, mark.translate(str.maketrans("<≤≥>", ">≥≤<")), above)
 
 
 def _signed(cases: sp.Piecewise) -> sp.Expr | None:

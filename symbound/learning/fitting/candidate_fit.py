@@ -13,7 +13,7 @@ from symbound.learning.fitting.fit import Fit
 from symbound.learning.fitting.task import TARGET, BestFit
 from symbound.numerics.effort import Guarantee
 from symbound.solving.planner import method
-from symbound.suprema.closed_forms.candidate_score import best_of
+from symbound.suprema.closed_forms.candidate_score import best_of, highest_point
 from symbound.suprema.closed_forms.contest_steps import (
     CANDIDATES,
     candidate_table,
@@ -24,7 +24,7 @@ from symbound.suprema.closed_forms.contest_steps import (
 )
 from symbound.suprema.closed_forms.maximisation import Maximisation, Supremum, has_constants
 from symbound.suprema.closed_forms.pieces import piecewise
-from symbound.suprema.closed_forms.vertices import has_few_vertices
+from symbound.suprema.closed_forms.vertices import is_within_reach
 from symbound.suprema.definedness import check_defined
 from symbound.suprema.rewrites import sentences
 
@@ -60,7 +60,7 @@ def fit_by_candidates(task: BestFit) -> Fit | None:
     if case is None or not 0 < len(task.rows) <= limits.CANDIDATE_POINTS_ONE_VECTOR:
         return None
     cost = loss(case.formula, TARGET)
-    if not has_few_vertices(cost, case.sets, len(task.rows)):
+    if not is_within_reach(cost, case.sets, len(task.rows)):
         return None
     check_defined(loss.requirements, case.sets, setting)
     with suppress(UnsupportedError):
@@ -70,7 +70,7 @@ def fit_by_candidates(task: BestFit) -> Fit | None:
         fit = _fit(case, found)
         scale, parameters = -1 / task.size, case.parameters
         reason = sentences(
-            how_candidates_arise([found], "least"),
+            how_candidates_arise([found], is_least=True),
             where_stationary(found, parameters),
             who_wins(found, parameters, "least value"),
         )
@@ -86,5 +86,5 @@ def _fit(case: ClassCase, found: Supremum) -> Fit:
     best = best_of(cases, found.chamber)
     if not best.attained or best.point is None:
         return Fit(attained=best.attained, unique=None)
-    formulas = [(part, substitute(case.formula, leaders[0].point)) for part, leaders in cases]
+    formulas = [(part, substitute(case.formula, highest_point(leaders))) for part, leaders in cases]
     return Fit(piecewise(formulas, found.chamber), dict(best.point), case, unique=None)

@@ -16,7 +16,7 @@ from symbound.numerics.facts import Facts
 from symbound.numerics.intervals import Bounds
 from symbound.numerics.polyhedra import Vector, inner
 from symbound.suprema.batches import Batch, Features
-from symbound.suprema.closed_forms.candidates import FAR, Candidate, Leaders, attainment, height_of
+from symbound.suprema.closed_forms.candidates import FAR, Candidate, Leaders, Point, attainment, height_of
 from symbound.suprema.closed_forms.contest_steps import (
     CANDIDATES,
     candidate_table,
@@ -25,14 +25,13 @@ from symbound.suprema.closed_forms.contest_steps import (
     where_stationary,
     who_wins,
 )
-from symbound.suprema.closed_forms.maximisation import Supremum
+from symbound.suprema.closed_forms.maximisation import Signs, Supremum
 from symbound.suprema.closed_forms.pieces import piecewise
 from symbound.suprema.linear_forms import SumValues
 from symbound.suprema.linear_supremum import over_sets
 from symbound.suprema.rewrites import sentences
 from symbound.suprema.scores import Best, Score, UnboundedDirection, WrittenScore
 
-Signs = tuple[int, ...]
 _NEEDS_SIGNS = "This supremum has no formula in the signs. Give the signs."
 _WITH_TABLES, _WITH_WORDS = 4, 8  # the most sign vectors that get a step of either kind
 
@@ -92,12 +91,17 @@ class CandidateScore(WrittenScore):
         return self.numeric()
 
     def explain(self, proof: Proof) -> Prose:
-        """Add a step for each sign vector that deserves one. Return what is left to say of the method."""
+        """Add a step for each sign vector that deserves one. Return what is left to say of the others."""
         parameters, line = [w for each in self.sets for w in each.symbols], proof.current
-        lead = how_candidates_arise(list(self.suprema.values()), "largest")
-        has_tables = len(self.suprema) <= _WITH_TABLES
-        told = {signs: each for signs, each in self.suprema.items() if has_tables or len(each.cases) > 1}
-        for signs, supremum in told.items() if len(told) <= _WITH_WORDS else ():
+        lead = how_candidates_arise(list(self.suprema.values()), is_least=False)
+        told = {signs: each for signs, each in self.suprema.items() if not each.image_of}
+        is_example, has_tables = False, len(told) <= _WITH_TABLES
+        if not has_tables:
+            changing = {signs: each for signs, each in told.items() if len(each.cases) > 1}
+            has_tables = is_example = not 0 < len(changing) <= _WITH_WORDS
+            richest = max(changing or told, key=lambda signs: _variety(told[signs]))
+            told = {richest: told[richest]} if is_example else changing
+        for signs, supremum in told.items():
             total = nt.terms(
                 *(
                     nt.product(sign, nt.Row(value) if value.is_Add else value)
@@ -105,7 +109,7 @@ class CandidateScore(WrittenScore):
                 )
             )
             proof.current = over_sets(total, self.sets)
-            which = say("Take {}.", nt.Chain(nt.Mark("sigma"), "=", nt.Row(*map(nt.Signed, signs))))
+            which = say("For example, take {}." if is_example else "Take {}.", _named(signs))
             own = [
                 remark
                 for remark in supremum.remarks
@@ -117,22 +121,53 @@ class CandidateScore(WrittenScore):
                 *own,
                 where_stationary(supremum, parameters),
                 who_wins(supremum, parameters, "largest value"),
+                *self._images(signs),
             )
             table = candidate_table(supremum, parameters) if has_tables else None
             proof.equals(factored(value_of(supremum)), CANDIDATES, reason, table=table)
             lead = ()
         proof.current = line
-        return lead
+        is_whole = len(told) == sum(not each.image_of for each in self.suprema.values())
+        return () if is_whole else say("The other sign vectors go the same way.")
+
+    def _images(self, signs: Signs) -> Iterator[Prose]:
+        for other, supremum in self.suprema.items():
+            if supremum.image_of and supremum.image_of[0] == signs:
+                flip = supremum.image_of[1]
+                words = "Replacing {} by {} shows that {} has the same supremum."
+                yield say(words, nt.row(list(flip)), nt.row(list(flip.values())), _named(other))
+
+
+def _variety(supremum: Supremum) -> int:
+    """How many kinds of candidate a sum has, where those that win count twice."""
+    return sum(len({each.kind for each in some}) for some in (supremum.candidates, supremum.winners))
+
+
+def _named(signs: Signs) -> sp.Expr:
+    return nt.Chain(nt.Mark("sigma"), "=", nt.Row(*map(nt.Signed, signs)))
 
 
 def best_of(cases: Sequence[tuple[Chamber, Leaders]], whole: Chamber) -> Best:
     """Return the maximiser, or the limit that is approached, by cases where it changes."""
     attained = attainment(tuple(each for _, leaders in cases for each in leaders))
-    if any(len(leaders) > 1 for _, leaders in cases):
+    if attained is None and any(len(leaders) > 1 for _, leaders in cases):
         return Best(None, attained)
-    points = [(part, leaders[0].limit) for part, leaders in cases]
+    points = [(part, highest_point(leaders)) for part, leaders in cases]
     shared = [w for w in points[0][1] if all(w in point for _, point in points)]
     return Best({w: piecewise([(part, point[w]) for part, point in points], whole) for w in shared}, attained)
+
+
+def highest_point(leaders: Leaders) -> Point:
+    """Return the point of the highest leader, by cases if it is not known which that is."""
+    if len(leaders) == 1:
+        return leaders[0].limit
+    first, rest = leaders[0], highest_point(leaders[1:])
+    wins = sp.Ge(first.height, height_of(leaders[1:]), evaluate=False)
+    return {
+        w: sp.Piecewise((at, wins), (rest[w], True), evaluate=False)
+        for w, at in first.limit.items()
+        if w in rest
+    }
 
 
 @dataclass(frozen=True, eq=False)

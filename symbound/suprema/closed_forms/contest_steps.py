@@ -1,5 +1,6 @@
 """The step that compares a sum's candidates: which they are, which wins, and why the winner changes."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import pairwise
@@ -33,29 +34,38 @@ CANDIDATES = Lemma(
     "critical-points",
     "Compare the candidates",
     "Kinks and bounds cut the parameter set into faces, on each of which the function is smooth. Its "
-    "supremum "
-    "is its value at a vertex, at a point of a face where its derivatives along the face are 0, or a limit "
-    "at infinity or at an open end.",
+    "supremum is its value at a vertex, at a point of a face where its derivatives along the face are 0, or "
+    "a limit at infinity or at an open end.",
     ("the function is continuous",),
 )
 _MOST_ROWS, _MOST_CHANGES = 16, 6
+_PLACES = {  # with a pattern for the kinds of candidate that lie there
+    "at an end of the range": "end",
+    "at a corner": "corner",
+    "on a kink": "kink|on a kink|stationary on a kink",
+    "where its derivative is 0": "stationary$|crest",
+    "where its derivative along a side is 0": "stationary on .*side",
+    "where its gradient is normal to the sphere": "on the sphere$",
+    "where the sphere meets a side": "on the sphere .*side",
+    "where the sphere meets a kink": "on the sphere .*kink",
+    "in a limit at infinity": "limit",
+}
 
 
-def how_candidates_arise(suprema: Sequence[Supremum], extreme: str) -> Prose:
+def how_candidates_arise(suprema: Sequence[Supremum], is_least: bool) -> Prose:
     """Say where a sum can be largest or least, naming only the kinds of place that occur."""
-    kinds = " ".join(each.kind for supremum in suprema for each in supremum.candidates)
-    places = {
-        "at an end of the range": "end" in kinds.replace(",", "").split(),
-        "at a corner": "corner" in kinds,
-        "on a kink": "kink" in kinds,
-        "where its derivative is 0": "stationary" in kinds or "crest" in kinds,
-        "on the sphere, where its gradient points straight outward": "sphere" in kinds,
-        "in a limit at infinity": "limit" in kinds,
-    }
-    *others, last = [place for place, occurs in places.items() if occurs] or ["at a corner"]
-    where = f"{', '.join(others)} or {last}" if others else last
-    shared = [remark for remark in suprema[0].remarks if all(remark in each.remarks for each in suprema)]
-    return listed([*shared, say("The sum can be {} only {}. These are the candidates.", extreme, where)], " ")
+    kinds = {kind for supremum in suprema for each in supremum.candidates for kind in each.kind.split(", ")}
+    places = [place for place, pattern in _PLACES.items() if any(re.match(pattern, kind) for kind in kinds)]
+    *others, last = places or ["at a corner"]
+    where = f"{', '.join(others)}{',' * (len(others) > 1)} or {last}" if others else last
+    extreme, local = ("least", "minimum") if is_least else ("largest", "maximum")
+    words = [remark for remark in suprema[0].remarks if all(remark in each.remarks for each in suprema)]
+    words.append(say("The sum takes its {} value {}.", extreme, where))
+    if any(kind.startswith(("stationary", "on the sphere")) for kind in kinds):
+        words.append(say("These are the candidates, without those that cannot be a local {}.", local))
+    else:
+        words.append(say("These are the candidates."))
+    return listed(words, " ")
 
 
 def where_stationary(supremum: Supremum, parameters: Sequence[sp.Symbol]) -> Prose:
@@ -70,19 +80,38 @@ def where_stationary(supremum: Supremum, parameters: Sequence[sp.Symbol]) -> Pro
         ]
         moving = [each for each in ring.generators if each.meaning.has(w)]
         if len(moving) == 1 and moving[0].relation is None and factors:
-            u = w if moving[0].meaning == w else AuxiliarySymbol("u")
-            left = nt.product(*(ring.expression(factor, {moving[0].meaning: u}) for factor in factors))
-            if moving[0].angle is None:
-                change = () if u == w else say("With {}, ", nt.Chain(u, "=", moving[0].meaning))
-                return say(
-                    "{}{} derivative is 0 where {}.",
-                    change,
-                    "the" if change else "The",
-                    nt.Chain(left, "=", 0),
-                )
-            if moving[0].angle is not None:
-                return say("The derivative is {}, which is rational in {}.", slope, moving[0].meaning)
+            u, angle = w if moving[0].meaning == w else AuxiliarySymbol("u"), moving[0].angle
+            polynomials = [ring.expression(factor, {moving[0].meaning: u}) for factor in factors]
+            meaning = moving[0].meaning
+            if angle is not None and (cosines := _in_cosine(sp.Mul(*polynomials), u)) is not None:
+                polynomials, meaning = [cosines], sp.cos(angle)
+            equation = nt.Chain(nt.product(*polynomials), "=", 0)
+            if u == w:
+                return say("The derivative is 0 where {}.", equation)
+            change = nt.Chain(u, "=", meaning)
+            also = () if angle is None else _at_half_turn(slope, w, angle)
+            return say("With {}, the derivative is 0 where {}{}.", change, equation, also)
     return ()
+
+
+def _at_half_turn(slope: sp.Expr, w: sp.Symbol, angle: sp.Expr) -> Prose:
+    """Name the angle π if the slope is 0 there, since its half has no tangent and solves no equation."""
+    half_turn = (sp.pi - angle.xreplace({w: 0})) / angle.diff(w)
+    if half_turn.has(w):
+        raise UnsupportedError("The angle is not linear.")
+    is_level = sp.expand(slope.xreplace({w: half_turn})) == 0
+    return say(", and where {}", nt.Chain(sp.cos(angle), "=", -1)) if is_level else ()
+
+
+def _in_cosine(polynomial: sp.Expr, u: sp.Symbol) -> sp.Expr | None:
+    """Rewrite an even polynomial in the tangent of a half angle as one in the angle's cosine."""
+    coefficients = sp.Poly(polynomial, u).all_coeffs()[::-1]
+    if any(coefficients[1::2]):
+        return None
+    even = coefficients[::2]
+    rewritten = sp.Add(*(a * (1 - u) ** k * (1 + u) ** (len(even) - 1 - k) for k, a in enumerate(even)))
+    primitive = sp.Poly(rewritten, u).primitive()[1]
+    return (-primitive if primitive.LC().could_extract_minus_sign() else primitive).as_expr()
 
 
 def value_of(supremum: Supremum, scale: sp.Expr = sp.S.One) -> sp.Expr:
@@ -121,6 +150,10 @@ def candidate_table(supremum: Supremum, parameters: Sequence[sp.Symbol], scale: 
     )
     header = [say("candidate" if is_whole else "winner"), (nt.row(list(parameters)),), say("value")]
     cells = [[each.kind, _place(each, parameters), factored(_scaled(each.height, scale))] for each in shown]
+    values = [_scaled(each.height, scale) for each in shown]
+    if all(value.is_number for value in values) and not all(v.is_Rational or v.is_infinite for v in values):
+        header.append(say("about"))  # so that the reader can compare them
+        cells = [[*row, v if v.is_infinite else nt.Decimal(v)] for row, v in zip(cells, values)]
     allowed = [_written_range(ranges[each], whole) for each in shown]
     if any(each != "always" for each in allowed):
         header.append(say("applies"))
@@ -164,6 +197,9 @@ def who_wins(supremum: Supremum, parameters: Sequence[sp.Symbol], best: str) -> 
     for (_, old), (part, new) in pairwise(cases):
         position = part.stretches[symbol][0]
         at = {each: arb(value) for each, value in (part.sample() | {symbol: position}).items()}
+        if position == 0:
+            words.append(say("Where {} changes sign, {} takes over.", symbol, named(new)))
+            continue
         if _is_on_edge(new, at):
             why = say("{} becomes a candidate, and takes over", named(new))
         elif _is_on_edge(old, at):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, product
 
 import sympy as sp
 
@@ -10,9 +10,10 @@ from symbound.errors import UnsupportedError
 from symbound.model.spans import Span, span_of
 from symbound.numerics.chambers import Chamber
 from symbound.numerics.facts import Facts
+from symbound.numerics.functions import is_regular
 from symbound.numerics.polyhedra import inner
+from symbound.suprema.closed_forms.arrangement import Arrangement, Cell, Face, kinks_in
 from symbound.suprema.closed_forms.candidates import FAR, Budget, Candidate, Point
-from symbound.suprema.closed_forms.cells import Arrangement, Cell, Face, kinks_in
 from symbound.suprema.closed_forms.feasible_set import FeasibleSet, Side
 from symbound.suprema.closed_forms.flats import QuadraticFunction, Vector, dot
 from symbound.suprema.closed_forms.limits_of_formulas import limit_along, ridges
@@ -23,9 +24,10 @@ from symbound.suprema.closed_forms.quadratic_faces import (
     may_be_level,
     surface_candidates,
 )
-from symbound.suprema.closed_forms.smooth_faces import candidate_at, is_regular, smooth_candidates
+from symbound.suprema.closed_forms.smooth_faces import candidate_at, smooth_candidates
 
 _QUADRATIC_STEPS, _SURFACE_STEPS, _SMOOTH_STEPS = 10, 100, 300  # for one face
+_PLAIN_STEP, _PLAIN_TRIES = 7, 100
 _UNKNOWN_GROWTH = "It is not known whether the sum is bounded."
 
 
@@ -50,15 +52,17 @@ class FaceSearch:
             self._arrangements[key] = Arrangement(space, feasible, kinks, chamber, self.shared)
         return self._arrangements[key]
 
+    def is_bounded_above(self, total: sp.Expr, feasible: FeasibleSet) -> bool:
+        """Whether it shows at a glance that the sum grows without limit along no ray."""
+        anywhere = dict.fromkeys(feasible.parameters, Span())
+        return feasible.is_bounded or span_of(total, anywhere, self.facts).high is not sp.oo
+
     def candidates(self, total: sp.Expr, feasible: FeasibleSet, chamber: Chamber) -> list[Candidate]:
         """Return candidates of which the highest that counts is the supremum."""
         arrangement = self.arrangement(total, feasible, chamber)
         space, may_tie = arrangement.space, False
         found: list[Candidate] = []
-        is_bounded_above = (
-            feasible.is_bounded
-            or span_of(total, dict.fromkeys(space.parameters, Span()), self.facts).high is not sp.oo
-        )
+        is_bounded_above = self.is_bounded_above(total, feasible)
         for cell, faces in arrangement.faces:
             formula = cell.without_kinks(total)
             if function := space.quadratic(formula):
@@ -82,8 +86,8 @@ class FaceSearch:
     ) -> Iterator[Candidate]:
         quadric = arrangement.feasible.quadric
         room = quadric and arrangement.space.quadratic(quadric.slack)
-        self.own.spend(len(faces) * (_SURFACE_STEPS if quadric else _QUADRATIC_STEPS))
         for face in faces:
+            self.own.spend(_SURFACE_STEPS if quadric else _QUADRATIC_STEPS)
             yield from inner_candidate(face, function, room or None, quadric.operator if quadric else "")
             if quadric and room:
                 yield from surface_candidates(face, function, room, quadric.operator)
@@ -191,12 +195,23 @@ def _far(start: Candidate, direction: Point, forms: Sequence[Sequence[sp.Expr]])
                 ),
             ]
         )
-        scale = sp.ilcm(1, 1, *(each.as_coeff_Mul()[0].q for each in (*drift, *direction.values())))
-        return {
-            w: (at + speed * direction[w] * FAR).xreplace({FAR: scale * FAR}) for w, at in start.point.items()
-        }
+        steps = _plainest([slow + speed * fast for slow, fast in zip(drift, direction.values())], forms)
+        return {w: start.point[w].xreplace({FAR: 0}) + step * FAR for w, step in zip(direction, steps)}
 
     return replace(start, locate=locate, kind="limit", attained=False, escapes=False)
+
+
+def _plainest(steps: Sequence[sp.Expr], forms: Sequence[Sequence[sp.Expr]]) -> Sequence[sp.Expr]:
+    """Return a direction in small integers that gives each form the same sign, and so has the same limit."""
+    scale = sp.ilcm(1, 1, *(each.as_coeff_Mul()[0].q for each in steps))
+    if forms and all(a.is_Rational for row in (steps, *forms) for a in row):
+        wanted = [sp.sign(inner(form, steps)) for form in forms]
+        sizes = [range(1, _PLAIN_STEP + 1) if step else [0] for step in steps]
+        for lengths in sorted(product(*sizes), key=sum)[:_PLAIN_TRIES]:
+            plain = [length * sp.sign(step) for length, step in zip(lengths, steps)]
+            if all(sp.sign(inner(form, plain)) == sign for form, sign in zip(forms, wanted)):
+                return plain
+    return [scale * step for step in steps]
 
 
 def _rising_ray(arrangement: Arrangement, cell: Cell, function: QuadraticFunction) -> Vector | None:

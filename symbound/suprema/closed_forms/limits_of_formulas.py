@@ -91,10 +91,13 @@ def _combined(formula: sp.Expr, parts: list[sp.Expr], facts: Facts) -> sp.Expr |
     if formula.is_Pow and (parts[1].is_infinite or not parts[1].is_positive) and not parts[0].is_infinite:
         if formula.exp.is_negative and parts[0].is_zero and formula.base.is_positive:
             return sp.oo
-        if parts[0].is_zero is not False and not parts[0].free_symbols - {FAR}:
-            return None
+        if parts[0].is_zero is not False and not facts.signs(parts[0]) <= {-1, 1}:
+            return None  # near a pole, the limit depends on the path
     if isinstance(formula, sp.log) and parts[0] == 0:
         return -sp.oo
+    is_inside = isinstance(formula, sp.log) and (parts[0].is_infinite or facts.positive(parts[0]))
+    if function and not function.is_total and parts[0].free_symbols and not is_inside:
+        return None
     value = formula.func(*parts)
     return value if value in (sp.oo, -sp.oo) or not value.has(sp.oo, -sp.oo, sp.zoo, sp.nan, sp.I) else None
 

@@ -7,8 +7,10 @@ import sympy as sp
 
 from symbound import limits
 from symbound.derivation import notation as nt
+from symbound.derivation.notation.textbook_form import two_sided
 from symbound.errors import TooLargeError
 from symbound.model.case_splits import solve_relation
+from symbound.numerics.algebraic import canonical
 from symbound.numerics.chambers import Chamber, joined
 from symbound.numerics.facts import Facts
 from symbound.numerics.rational_functions import linear_terms
@@ -85,13 +87,15 @@ def piecewise(cases: Sequence[tuple[Chamber, sp.Expr]], whole: Chamber) -> sp.Ex
 
 
 def _relations(part: Chamber, whole: Chamber) -> list[sp.Basic]:
-    return [solve_relation(sp.Ge(gap, 0, evaluate=False), Facts()) for gap in part.conditions(whole)]
+    return [
+        solve_relation(sp.Ge(canonical(gap), 0, evaluate=False), Facts()) for gap in part.conditions(whole)
+    ]
 
 
 def written_chamber(part: Chamber, whole: Chamber) -> sp.Expr:
     """Write a chamber as a lecturer would, such as 1/5 < B ≤ 1/2."""
     if (symbol := moving_constant([part], whole)) is None:
-        return nt.joined("and", [_written_gap(gap) for gap in part.conditions(whole)])
+        return nt.joined("and", [two_sided(canonical(gap), "≥") for gap in part.conditions(whole)])
     (low, high), (least, most), exact = (
         part.stretches[symbol],
         whole.stretches[symbol],
@@ -100,12 +104,6 @@ def written_chamber(part: Chamber, whole: Chamber) -> sp.Expr:
     if high == most:
         return nt.Chain(symbol, ">", exact(low))
     return nt.Chain(*(() if low == least else (exact(low), "<")), symbol, "≤", exact(high))
-
-
-def _written_gap(gap: sp.Expr) -> sp.Expr:
-    below = sp.Add(*(-term for term in sp.Add.make_args(gap) if term.could_extract_minus_sign()))
-    above = gap + below
-    return nt.Chain(above, "≥", below) if not below.free_symbols else nt.Chain(below, "≤", above)
 
 
 def scaled_cases(scale: sp.Expr, cases: sp.Expr) -> sp.Expr:

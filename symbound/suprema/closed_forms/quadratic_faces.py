@@ -13,8 +13,8 @@ from symbound.numerics.quotients import ONE, ZERO, Exact, by_powers, divide, fac
 from symbound.numerics.rational_functions import eliminated
 from symbound.numerics.real_root import RealRoot
 from symbound.numerics.real_zeros import Zero, real_zeros
+from symbound.suprema.closed_forms.arrangement import Face
 from symbound.suprema.closed_forms.candidates import Candidate, Point
-from symbound.suprema.closed_forms.cells import Face
 from symbound.suprema.closed_forms.flats import Affine, Flat, QuadraticFunction, Vector, dot
 
 _MULTIPLIER = sp.Symbol("#multiplier", real=True)  # a name that no user can type
@@ -94,7 +94,7 @@ class Section:
         def locate() -> Point:
             centre = self.face.point(self.centre)
             return {
-                w: canonical(c + s if s.has(RealRoot) else sp.expand_mul(c + s))
+                w: canonical(c + s if s.has(RealRoot) else sp.factor_terms(sp.expand_mul(c + s)))
                 for (w, c), s in zip(centre.items(), step)
             }
 
@@ -190,7 +190,7 @@ def _by_multiplier(section: Section, function: QuadraticFunction) -> Iterator[Ca
             value = _value_as_root(section, secular, exact_height, int(zero.exact.args[0]))
         else:
             value = canonical(height.xreplace(at))
-            value = value if value.is_number else sp.expand_mul(sp.radsimp(value, symbolic=False))
+            value = value if value.is_number else sp.factor(sp.radsimp(value, symbolic=False))
         yield from section.candidate(value, [each.xreplace(at) for each in steps], *zero.conditions)
 
     for zero, direction in _eigenvectors(section, lagrangian):

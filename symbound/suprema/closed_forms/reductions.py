@@ -14,7 +14,7 @@ from symbound.model.sets.interval import Interval
 from symbound.model.sets.parameter_set import ParameterSet, Shape
 from symbound.model.setting import Setting
 from symbound.numerics.algebraic import canonical
-from symbound.numerics.chambers import Chamber
+from symbound.numerics.chambers import Chamber, joined
 from symbound.numerics.facts import all_hold
 from symbound.numerics.functions import primitive_of
 from symbound.numerics.polyhedra import inner
@@ -29,6 +29,7 @@ from symbound.suprema.search_space import landscape_of
 Sets = tuple[Shape, ...]
 Found = list[Candidate]
 _MOST_CORNERS = 16
+_FEW = 6  # candidates of one case, whose losers are still worth showing
 _REDUCTION_STEPS = 50
 
 
@@ -46,8 +47,15 @@ class Reducer:
         cases = chamber.split(partial(self._in_chamber, total, sets))
         if len(cases) == 1:
             return cases[0][1]
+        alike: dict[object, list[tuple[Chamber, Candidate]]] = {}
+        for part, found in cases:
+            for each in found if len(found) <= _FEW else winners(found, part):
+                same = alike.setdefault(
+                    (each.height, each.conditions, each.attained, *each.point.items()), []
+                )
+                same.append((part, same[0][1] if same else each))
         return [
-            each.provided(part.conditions(chamber)) for part, found in cases for each in winners(found, part)
+            each.provided(part.conditions(chamber)) for same in alike.values() for part, each in joined(same)
         ]
 
     def _winners(self, total: sp.Expr, sets: Sets, chamber: Chamber) -> Found:
@@ -62,6 +70,10 @@ class Reducer:
         self.faces.own.spend(_REDUCTION_STEPS)
         if not sets:
             return [Candidate(canonical(total), dict, "")]
+        # Such bars are settled, so that a quotient such as c²/|c| cancels.
+        fixed = [bars for bars in total.atoms(sp.Abs) if not bars.has(*_parameters(sets))]
+        if fixed and self.feasible(sets).is_bounded:
+            total = total.xreplace({bars: chamber.sign(bars.args[0]) * bars.args[0] for bars in fixed})
         rules = (
             self._by_groups,
             self._by_outer_function,
@@ -76,7 +88,9 @@ class Reducer:
         if len(sets) == 1 and isinstance(span := sets[0], Interval) and not span.is_closed:
             # A sum that is constant on an open interval has no other candidate inside it.
             inside = self._pinned(total, (), {span.symbols[0]: span.inside}, chamber, "inside")
-            found += [each for each in inside if any(other.height == each.height for other in found)]
+            heights = dict.fromkeys(other.height for other in found if other.height is not sp.oo)
+            ties = ((each, h) for each in inside for h in heights if chamber.glance(h - each.height) == {0})
+            found += [replace(each, height=height) for each, height in ties]
         return found
 
     def _pinned(self, total: sp.Expr, sets: Sets, values: Point, chamber: Chamber, kind: str) -> Found:

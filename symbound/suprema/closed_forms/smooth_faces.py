@@ -14,30 +14,17 @@ from symbound.model.roots import zeros
 from symbound.model.sets.interval import Interval
 from symbound.numerics.algebraic import BITS, canonical
 from symbound.numerics.balls import ball
-from symbound.numerics.functions import calls_in
+from symbound.numerics.functions import calls_in, is_regular
 from symbound.numerics.quotients import by_powers, factors_of, fraction, variables_of
 from symbound.numerics.rational_functions import Ring, eliminated
 from symbound.numerics.real_zeros import Zero, has_no_zero, polynomial_zeros, real_zeros
+from symbound.suprema.closed_forms.arrangement import Face
 from symbound.suprema.closed_forms.candidates import Candidate, Point
-from symbound.suprema.closed_forms.cells import Face
 from symbound.suprema.closed_forms.harmonics import harmonic_in
 from symbound.suprema.closed_forms.limits_of_formulas import limit_at_end, ridges
 
 _UNSOLVED = "The stationary points have no closed form."
 _MOST_POINTS = 400
-
-
-def is_regular(formula: sp.Expr, parameters: Sequence[sp.Symbol], everywhere: bool) -> bool:
-    """Whether a formula without kinks is smooth wherever it is defined, or else on the whole space."""
-    powers = [p for p in formula.atoms(sp.Pow) if p.base.has(*parameters) and not p.base.is_positive]
-    if not all(power.exp.is_Integer and (power.exp > 0 or not everywhere) for power in powers):
-        return False
-    return all(
-        function.is_analytic
-        and (function.is_total or not everywhere or (function.name == "log" and a.is_positive))
-        for function, a in calls_in(formula)
-        if a.has(*parameters)
-    )
 
 
 def value_at(formula: sp.Expr, point: Point) -> sp.Expr | None:

@@ -14,8 +14,9 @@ from symbound.model.sets.parameter_set import Shape
 from symbound.model.setting import Setting
 from symbound.numerics.chambers import Chamber
 from symbound.numerics.effort import Effort
+from symbound.numerics.nesting import depth
+from symbound.suprema.closed_forms.arrangement import Arrangement, kinks_in
 from symbound.suprema.closed_forms.candidates import Budget, Point
-from symbound.suprema.closed_forms.cells import Arrangement, kinks_in
 from symbound.suprema.closed_forms.feasible_set import FeasibleSet
 from symbound.suprema.closed_forms.maximisation import chamber_of
 from symbound.suprema.closed_forms.parameter_space import ParameterSpace, piecewise_degree
@@ -24,16 +25,17 @@ KINKS = Lemma(
     "kinks",
     "Look at the kinks",
     "A continuous function that is linear between some hyperplanes is largest, on a polytope, at a point "
-    "where "
-    "as many of them and of the polytope's sides meet as there are parameters.",
+    "where as many of them and of the polytope's sides meet as there are parameters.",
     ("the polytope is closed and bounded",),
 )
 
 
-def has_few_vertices(formula: sp.Expr, sets: Sequence[Shape], points: int) -> bool:
-    """Whether the kinks of a formula on this many points are few enough to cut the set by them."""
+def is_within_reach(formula: sp.Expr, sets: Sequence[Shape], points: int) -> bool:
+    """Whether a formula on this many points has few enough parameters, layers and kinks for candidates."""
     parameters = [symbol for each in sets for symbol in each.symbols]
     if len(parameters) > limits.CANDIDATE_PARAMETERS:
+        return False
+    if piecewise_degree(formula, parameters) > 2 and depth(formula, sp.Function) > limits.SMOOTH_LAYERS:
         return False
     planes = points * sum(max(1, len(kink.args) - 1) for kink in kinks_in(formula, parameters))
     return math.comb(planes + len(parameters), min(len(parameters), planes)) * points <= limits.KINK_CELLS
