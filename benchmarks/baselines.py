@@ -54,6 +54,14 @@ def evolution(predict, x, ranges):
     )
 
 
+MARGIN_LOSSES = {"hinge": lambda f, y: np.maximum(0, 1 - y * f), "squared": lambda f, y: (f - y) ** 2}
+
+
+def margin_loss(loss, points, labels):
+    """The complexity of a loss class of affine functions, whose weights lie in [-1, 1]."""
+    return evolution(lambda w, x: loss(x @ w[:-1] + w[-1], labels), points, [(-1, 1)] * (points.shape[1] + 1))
+
+
 def sampled_ball(points, draws):
     draw = np.random.default_rng(0)
     return np.mean(

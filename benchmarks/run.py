@@ -20,6 +20,7 @@ from pathlib import Path
 import baselines
 import numpy as np
 import openpyxl
+import sympy as sp
 from measuring import faster, peak_mebibytes, report, timed
 
 import symbound as sb
@@ -130,6 +131,34 @@ def nonlinear():
         )
 
 
+def closed_forms():
+    """A whole formula in B, beside differential evolution at the one value B = 1."""
+    bound = sp.Symbol("B", positive=True)
+    for count, sizes in ((2, (4, 6, 7, 8)), (3, (3, 4, 5, 6))):
+        names = ", ".join(f"w{k}" for k in range(1, count + 1))
+        formula = " + ".join([*(f"w{k}*x{k}" for k in range(1, count)), f"w{count}"])
+        plane = sb.HypothesisClass(formula, f"{names} in [-B, B]")
+        for size, (name, loss) in itertools.product(sizes, baselines.MARGIN_LOSSES.items()):
+            points = np.random.default_rng(size).permutation(np.arange(-9, 10))[: size * (count - 1)]
+            points, labels = points.reshape(size, -1) / 2, np.resize([1, -1, -1, 1, 1], size)
+            work = partial(complexity, plane.loss_class(name), sb.Sample(points, y=labels), timeout=None)
+            seconds, result = timed(work, 1)
+            searched, value = timed(partial(baselines.margin_loss, loss, points, labels), 1)
+            low, high = (float(end.subs(bound, 1)) for end in (result.lower, result.upper))
+            assert low * (1 - 0.05) <= value <= high + 1e-9  # the search may fall short
+            pieces = len(result.value.args) if result.value.is_Piecewise else 1
+            found = f"exact, {pieces} pieces" if result.kind == "exact" else "enclosed"
+            is_promised = size <= sizes[1]
+            yield report(
+                f"{name} loss, {count} parameters, {size} points, in B (differential evolution, one B)",
+                seconds,
+                searched,
+                found,
+                "exact in 10 s" if is_promised else "none",
+                not is_promised or (result.kind == "exact" and seconds <= 10),
+            )
+
+
 def sampling():
     points = normal(10**6, 20)
     looped, value = timed(partial(baselines.sampled_ball, points[: 10**5], 1000))
@@ -235,7 +264,7 @@ def sheets():
 
 
 if __name__ == "__main__":
-    groups = [box, ball, polytope, nonlinear, sampling, classifiers, files, start_up, sheets]
+    groups = [box, ball, polytope, nonlinear, closed_forms, sampling, classifiers, files, start_up, sheets]
     print("| work | symbound, s | baseline, s | measured | target | met |\n|---|--:|--:|---|---|---|")
     met = [row for group in groups if group.__name__ in sys.argv or len(sys.argv) == 1 for row in group()]
     sys.exit(0 if all(met) else 1)

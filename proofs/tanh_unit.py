@@ -13,7 +13,7 @@ result = sb.empirical_rademacher(sb.HypothesisClass("tanh(w*x)", where="w in [-B
 
 B, peak = sp.Symbol("B", positive=True), sp.atanh(sp.sqrt(sp.sqrt(5) - 2))
 (small, first_range), (large, _) = result.value.args
-assert (small, first_range) == (sp.tanh(2 * B) / 2, peak >= B)
+assert (small, first_range.lts, first_range.gts) == (sp.tanh(2 * B) / 2, B, peak)
 gain = 4 * large - sp.tanh(B) - sp.tanh(2 * B)
 assert sp.expand(gain**2) == (5 * sp.sqrt(5) - 11) / 2
 assert abs(float(gain - sp.tanh(2 * peak) + sp.tanh(peak))) < 1e-15

@@ -120,6 +120,8 @@ def _by_cases(block: Block, letters: Letters) -> Iterator[Block]:
         yield block
         return
     lines = [replace(line, cases=case_rows(line.right, letters)) for line in block.lines]
+    if len(lines) == 1 and not lines[0].cases and _is_long_sum(left := lines[0].left):
+        lines = [Line(None, "", nt.Chain(left, lines[0].relation, lines[0].right))]  # so that it can break
     if len(lines) > 1 or len(rows := lines[0].cases) <= _CASES_TOGETHER:
         yield replace(block, lines=tuple(lines))
         return
@@ -127,6 +129,11 @@ def _by_cases(block: Block, letters: Letters) -> Iterator[Block]:
     for k in range(parts):
         some = rows[k * len(rows) // parts : (k + 1) * len(rows) // parts]
         yield replace(block, lines=(replace(lines[0], cases=some),))
+
+
+def _is_long_sum(formula: sp.Basic | None) -> bool:
+    is_sum = isinstance(formula, nt.Product) and isinstance(formula.args[-1], nt.Terms)
+    return is_sum and not _is_short(formula)
 
 
 def _rewritten(item: Any, change: Callable[[sp.Basic], Any]) -> Any:

@@ -23,6 +23,8 @@ from symbound.numerics.rational_functions import Ring, linear_terms
 
 T = TypeVar("T")
 _ANY = {-1, 0, 1}
+_MOST_DIVISIONS = 60  # in one another
+_TOO_MANY = "The answer splits into too many cases. Give some of the constants values."
 _PRODUCT = sp.Symbol("#product", real=True)  # a name that no user can type
 
 
@@ -62,13 +64,15 @@ class Chamber(Facts):
                 chamber = allowed[0] if len(allowed) == 1 else chamber
         return chamber
 
-    def split(self, work: Callable[["Chamber"], T]) -> list[tuple["Chamber", T]]:
+    def split(self, work: Callable[["Chamber"], T], depth: int = 0) -> list[tuple["Chamber", T]]:
         """Run `work` on as many parts of the chamber as it needs, and join neighbours with equal results."""
         try:
             return [(self, work(self))]
         except _Divide as division:
             halves = division.halves
-        return joined(case for half in halves for case in half.split(work))
+        if depth > _MOST_DIVISIONS:
+            raise TooLargeError(_TOO_MANY)
+        return joined(case for half in halves for case in half.split(work, depth + 1))
 
     def where(self, conditions: Sequence[sp.Expr]) -> list["Chamber"]:
         """Return the parts in which no condition is negative."""
@@ -147,7 +151,7 @@ class Chamber(Facts):
         if known := self._known_side(wall):
             return known
         if len(self.walls) >= 2 * limits.OPEN_COMPARISONS:
-            raise TooLargeError("The answer splits into too many cases. Give some of the constants values.")
+            raise TooLargeError(_TOO_MANY)
         raise _Divide(*(self._with(self.stretches, (*self.walls, side * wall)) for side in (-1, 1)))
 
     def _known_side(self, value: sp.Expr) -> int:

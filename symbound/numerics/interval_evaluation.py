@@ -25,9 +25,11 @@ def constant_bounds(constant: sp.Expr) -> Bounds:
         return Bounds(np.float64(constant.p), np.float64(constant.p))
     low, high = outward_float(constant, -1), outward_float(constant, 1)
     if low is None or high is None:
-        names = sorted(map(str, constant.free_symbols))
-        remedy = f"Give {names[0]} a value." if names else "Rescale the data."
-        raise UnsupportedError("A numeric method needs numbers within the range of floats.", remedy=remedy)
+        if names := sorted(map(str, constant.free_symbols)):
+            cause = "No closed form was found, and a numeric method needs numbers."
+            raise UnsupportedError(cause, remedy=f"Give {names[0]} a value.")
+        cause = "A numeric method needs numbers within the range of floats."
+        raise UnsupportedError(cause, remedy="Rescale the data.")
     return Bounds(np.float64(low), np.float64(high))
 
 

@@ -19,7 +19,7 @@ from symbound import limits
 from symbound.errors import UnsupportedError
 from symbound.numerics.fold import Algebra, Tree
 from symbound.numerics.functions import primitive_of
-from symbound.numerics.quotients import ONE, ZERO, Exact, by_powers, divide, fraction, raised
+from symbound.numerics.quotients import ONE, ZERO, Exact, by_powers, divide, fraction, raised, variables_of
 from symbound.numerics.rationals import from_flint, to_flint
 from symbound.numerics.real_root import RealRoot
 
@@ -92,9 +92,16 @@ class Ring(Algebra[Exact]):
 
     def without_roots(self, polynomial: Any) -> Any:
         """Return a polynomial in the other generators that is 0 wherever this one is."""
+        roots, involved = [], variables_of(polynomial)
         for index, generator in reversed(list(enumerate(self.generators))):
-            if generator.relation is not None and polynomial.degrees()[index] > 0:
-                polynomial = eliminated(polynomial, generator.relation, index)
+            if generator.relation is not None and index in involved:
+                roots.append((generator.relation, index))
+                involved |= variables_of(generator.relation)
+        if len(roots) > 2:
+            _checked(math.prod(relation.degrees()[index] for relation, index in roots))
+        for relation, index in roots:
+            if polynomial.degrees()[index] > 0:
+                polynomial = eliminated(polynomial, relation, index)
         return polynomial
 
     def annihilator(self, value: Exact) -> list[Any]:
@@ -167,7 +174,7 @@ class Ring(Algebra[Exact]):
             index = self.index(sp.tan(unit * term / 2, evaluate=False), angle=unit * term)
             cosine, sine = _from_half_tangent(self.variable(index))
         steps = [(cosine, sine if multiple > 0 else -sine)] * _checked(2 * abs(int(multiple / unit)))
-        return reduce(_turned, steps[::2])
+        return reduce(_turned, steps[::2], (ONE, ZERO))
 
 
 def _from_half_tangent(t: Exact) -> tuple[Exact, Exact]:

@@ -62,6 +62,8 @@ class Zero:
             return
         if self.ball is None or self.period.free_symbols or not high - low < _MOST_TURNS * float(self.period):
             raise UnsupportedError("A periodic formula has too many critical points.")
+        if not self.ball.is_finite():
+            raise UnsupportedError(_UNSOLVED)
         first, last = ((end - float(self.ball)) / float(self.period) for end in (low, high))
         for turn in range(math.floor(first), math.ceil(last) + 1):
             yield from replace(self, period=None).moved(sp.S.One, turn * self.period).between(low, high)

@@ -399,8 +399,8 @@ def test_the_union_needs_one_point_whatever_the_seed():
 
 
 def test_enclosures_refute_only_where_they_are_apart():
-    waves = {"F": sb.HypothesisClass("sin(w*x)", where="w in [0, 3]"), "D": [1, 2, 5]}
-    grid = [[math.sin(k / 2000 * x) for x in (1, 2, 5)] for k in range(6001)]
+    waves = {"F": sb.HypothesisClass("sin(w*x)", where="w in [0, 3]"), "D": [1, 2, 5.01]}
+    grid = [[math.sin(k / 2000 * x) for x in (1, 2, 5.01)] for k in range(6001)]
     result = sb.falsify("2*R(F) <= 1", values=waves).counterexample
     assert result.kind == "enclosure"
     assert 0 < result.lower <= 2 * R(grid) - 1 + 1e-5 <= result.upper + 2e-5

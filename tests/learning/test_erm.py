@@ -287,7 +287,7 @@ def test_the_ball_of_the_linear_kernel_is_the_euclidean_ball(cost):
         (LINES, DATA, {"method": "monte-carlo"}, "no sampling"),
         (LINES, MIXED, {"cost": "logistic", "method": "exact"}, "No exact method"),
         (LINES, sb.Sample.symbolic("n"), {"cost": "absolute"}, "only least squares"),
-        (H("w0 + w1*x", "w0, w1 in [-B, B]"), DATA, {"method": "exact"}, "depends on the sign"),
+        (H("exp(-(w - x)^2)", "w in [-B, B]"), DATA, {"method": "exact"}, "No exact method"),
         (H("w*y", "w in R"), DATA, {}, "cannot use the label"),
         (sb.classes.thresholds(), MIXED, {"ridge": 1}, "ridge needs"),
         (sb.classes.thresholds(), DATA, {"cost": {(1, 1): 0, (-1, 1): 1}}, "does not know the label"),

@@ -154,6 +154,17 @@ def rational_formulas(draw):
     yield exact(*on_a_fine_grid(draw, f"w^3*x - {draw.randint(1, 3)}*w*x^2"))
 
 
+@valid("pieces")
+def a_symbolic_bound(draw):
+    text, bound = f"abs(w*x - {draw.randint(1, 3)})^2", Fraction(draw.randint(1, 12), 4)
+    x, signs = np.array(draw.sample([0.5, 1, 2], 2)), reference.all_signs(2)
+    truth = reference.maxima(
+        lambda w: reference.function(text)(w=w, x=x), [(-float(bound), float(bound))], signs
+    )
+    result = sb.empirical_rademacher(H(text, "w in [-B, B]"), x.tolist())
+    yield exact(result, truth.mean(), B=bound)
+
+
 @attained("minkowski-sum", "scaling", "convex-hull", "combining")
 def the_calculus_on_one_point():
     """On one point, Jensen's inequality loses nothing."""

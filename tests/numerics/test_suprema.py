@@ -64,7 +64,7 @@ def test_random_formulas(seed):
         ("max(w*x, 1 - w) + x*min(w, x)", "kinks"),
         ("w^3*x - w*x^2", "critical-points"),
         ("abs(w^2 - x)", "critical-points"),
-        ("abs(abs(w - x) - 1)", "critical-points"),
+        ("abs(abs(w - x) - 1)", "kinks"),
         ("max(w^2, x*w + 1)", "critical-points"),
         ("x*w/(1 + w^2)", "critical-points"),
     ],

@@ -20,7 +20,7 @@ from symbound.numerics.real_zeros import real_zeros
 from symbound.suprema.closed_forms.candidates import Budget
 from symbound.suprema.closed_forms.feasible_set import FeasibleSet, Side
 from symbound.suprema.closed_forms.flats import Affine, Flat, Vector
-from symbound.suprema.closed_forms.parameter_space import KINKED, ParameterSpace
+from symbound.suprema.closed_forms.parameter_space import KINKED, ParameterSpace, piecewise_degree
 
 _CUT_STEPS, _FACE_STEPS = 20, 20
 
@@ -106,7 +106,9 @@ class Arrangement:
         """`kinks` has each kink after those inside it."""
         self.space, self.feasible, self._budget = space, feasible, budget
         self._functions: dict[sp.Expr, Affine | None] = {}
-        cells = [reduce(self._cut, feasible.sides, self._for_constants(chamber))]
+        walls = (*(side.slack for side in feasible.sides), *kinks)
+        is_joint = all(piecewise_degree(each, (*space.parameters, *space.constants)) <= 1 for each in walls)
+        cells = [reduce(self._cut, feasible.sides, self._for_constants(chamber, is_joint))]
         for kink in kinks:
             cells = [part for cell in cells for part in self._resolved(cell, kink)]
         rounded = feasible.quadric.symbols if feasible.quadric else ()
@@ -121,9 +123,15 @@ class Arrangement:
             ]
         self.cells = cells
 
-    def _for_constants(self, chamber: Chamber) -> Cell:
+    def _for_constants(self, chamber: Chamber, is_joint: bool) -> Cell:
+        """Limit the constants roughly to the chamber, so that cells which lie outside it are never built.
+
+        Unless the walls are jointly linear, they would cross each new limit and divide the chamber anew.
+        """
         limits = [sp.S.One]
         for symbol, (low, high) in chamber.stretches.items():
+            if not is_joint:
+                low, high = 0 if low >= 0 else -math.inf, 0 if high <= 0 else math.inf
             limits += [symbol - sp.Rational(math.floor(1024 * low) - bool(low), 1024)] if low > -1e9 else []
             limits += [sp.Rational(math.ceil(1024 * high) + bool(high), 1024) - symbol] if high < 1e9 else []
         cell = Cell(self.space.everything())

@@ -44,10 +44,10 @@ class FaceSearch:
         if any(jump.free_symbols for jump in total.atoms(sp.Piecewise, sp.floor)):
             raise UnsupportedError("The formula jumps as its parameters or constants move.")
         kinks = kinks_in(total, feasible.parameters)
-        key = (feasible, kinks, tuple(chamber.stretches.values()), chamber.walls)
+        is_continuous = feasible.keeps_continuous(total)
+        key = (feasible, kinks, is_continuous, tuple(chamber.stretches.values()), chamber.walls)
         if key not in self._arrangements:
-            # On an unbounded set the supremum may jump where a coefficient is 0, so no sign is left to cases.
-            facts = chamber if feasible.is_bounded else self.facts
+            facts = chamber if is_continuous else self.facts
             space = ParameterSpace(feasible.parameters, list(chamber.stretches), facts)
             self._arrangements[key] = Arrangement(space, feasible, kinks, chamber, self.shared)
         return self._arrangements[key]

@@ -12,6 +12,7 @@ from symbound.model.sets.ellipsoid import Ellipsoid
 from symbound.model.sets.interval import Interval
 from symbound.model.sets.parameter_set import ParameterSet, Shape
 from symbound.numerics.facts import Facts
+from symbound.numerics.functions import is_regular
 from symbound.numerics.polyhedra import inner
 
 _NO_SHAPE = "The parameter set is no polyhedron, and no ellipsoid that is cut by one."
@@ -48,6 +49,18 @@ class FeasibleSet:
         return any(side.is_strict for side in self.sides) or bool(
             self.quadric and self.quadric.operator == "<"
         )
+
+    def keeps_continuous(self, total: sp.Expr) -> bool:
+        """Whether the supremum of a sum is sure to be continuous in the constants, as chambers need.
+
+        On an unbounded set, or beside a pole at an open end, it may jump where a coefficient is 0.
+        """
+        if not self.is_bounded or not self.is_open:
+            return self.is_bounded
+        bars = total.atoms(sp.Abs)
+        parts = sp.Tuple(total, *(each.args[0] for each in bars))
+        plain = parts.xreplace(dict.fromkeys(bars, hidden := sp.Dummy(real=True)))
+        return is_regular(plain, (*self.parameters, hidden), everywhere=True)
 
     @classmethod
     def of(cls, sets: Sequence[Shape], facts: Facts) -> "FeasibleSet":

@@ -49,7 +49,12 @@ def multiplied_out(value: sp.Expr) -> sp.Expr:
     if value.is_infinite or value.is_Atom:
         return value
     terms = (pair for part in sp.Add.make_args(value) for pair in linear_terms(part).items())
-    return sp.Add(*(multiple * term for term, multiple in terms))
+    value = sp.Add(*(multiple * term for term, multiple in terms))
+    powers = value.atoms(sp.Pow)
+    is_rational = all(power.exp.is_Integer for power in powers) and not value.has(sp.Function, sp.CRootOf)
+    if is_rational and len(value.free_symbols) == 1 and any(p.base.is_Add and p.exp < 0 for p in powers):
+        return sp.apart(value)
+    return value
 
 
 def moving_constant(parts: Sequence[Chamber], whole: Chamber) -> sp.Symbol | None:

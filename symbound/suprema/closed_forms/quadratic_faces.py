@@ -164,6 +164,9 @@ def _towards(section: Section, function: QuadraticFunction, direction: Vector) -
     square, rate = divide(section.room(centre), section.size(direction)), function.along(direction)(centre)
     even = function(centre) + square * divide(function.curvature(direction, direction), 2 * ONE)
     odd = space.expression(rate) * root_of(space.expression(square))
+    if space.expression(fraction(square)[1]).free_symbols:  # which may be 0 together with the rate
+        size = sp.sqrt(sp.factor(space.expression(rate * rate * square)))
+        odd = size if rate == 2 * section.size(direction) else space.sign(rate) * size
     yield from section.candidate(space.expression(even) + odd, section.step_along(direction))
 
 

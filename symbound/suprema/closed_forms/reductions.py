@@ -72,7 +72,7 @@ class Reducer:
             return [Candidate(canonical(total), dict, "")]
         # Such bars are settled, so that a quotient such as c²/|c| cancels.
         fixed = [bars for bars in total.atoms(sp.Abs) if not bars.has(*_parameters(sets))]
-        if fixed and self.feasible(sets).is_bounded:
+        if fixed and self.feasible(sets).keeps_continuous(total):
             total = total.xreplace({bars: chamber.sign(bars.args[0]) * bars.args[0] for bars in fixed})
         rules = (
             self._by_groups,
@@ -120,7 +120,8 @@ class Reducer:
         if piecewise_degree(total, parameters) <= 2 or not (found := _outer_function(call, parameters)):
             return None
         inside, direction, is_even = found
-        side = direction * (chamber if self.feasible(sets).is_bounded else self.setting.facts).sign(scale)
+        facts = chamber if self.feasible(sets).keeps_continuous(total) else self.setting.facts
+        side = direction * facts.sign(scale)
         if not side or (is_even and side < 0):
             return None
         signs = (1, -1) if is_even else (side,)

@@ -24,7 +24,7 @@ _SIZES = tuple(sp.Integer(10) ** k for k in range(-2, 3))
 def between_bounds(quantity: Quantity, bounds: Sequence[Bound]) -> Finding | None:
     """Enclose the quantity by its bounds alone. None if they say too little.
 
-    A composition may be unbounded without any method that shows it, so its upper end may be infinite.
+    A class may be unbounded without any method that shows it, so its upper end may be infinite.
     """
     for each in bounds:
         if each.side == BELOW and each.value is sp.oo:
@@ -33,7 +33,7 @@ def between_bounds(quantity: Quantity, bounds: Sequence[Bound]) -> Finding | Non
             return Finding(proof)
     symbols = sorted({symbol for each in bounds for symbol in each.value.free_symbols}, key=str)
     lows, highs = worth_stating(bounds, list(_usual_values(symbols)))
-    if not lows or not (highs or (quantity.is_mean and quantity.hypotheses._parts)):
+    if not lows:
         return None
     proof = with_steps(quantity, [*lows, *highs])
     proof.equals(nt.within(*ends_of(lows, highs)), EVALUATION, say("Put the bounds together."))
