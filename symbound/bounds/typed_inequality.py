@@ -7,7 +7,7 @@ import sympy as sp
 from symbound.derivation import notation as nt
 from symbound.derivation.notation import probability_nodes as st
 from symbound.language.syntax import Node
-from symbound.language.to_sympy import unknown_function
+from symbound.language.to_sympy import Reader, unknown_function
 from symbound.model.typed_notation import written
 from symbound.numerics.functions import ARGUMENT, FUNCTION_NAMES, FUNCTIONS, Defined, Function
 
@@ -40,13 +40,20 @@ def typed_form(node: Node, symbols: Mapping[str, sp.Expr]) -> sp.Expr:
             continue
         if part.text not in FUNCTION_NAMES:
             raise unknown_function(part)
-        if part.text not in _SOLVABLE:
+        if part.text not in _SOLVABLE and not _is_inverse_of_number(part):
             raise part.place.error(
                 f"An inequality with {part.text} cannot be solved. Use {', '.join(_SOLVABLE)}."
             )
         if not part.children or (len(part.children) > 1 and part.text not in ("max", "min")):
             raise part.place.error(f"{part.text} takes 1 argument.")
     return _with_meaning(written(node, symbols))
+
+
+def _is_inverse_of_number(call: Node) -> bool:
+    """Whether the call is a real number such as acos(1/4), which closed forms often hold."""
+    if call.text not in ("asin", "acos", "acosh", "atanh") or call.names().keys() - {"pi"}:
+        return False
+    return bool(Reader({}).scalar(call).evalf().is_real)
 
 
 def _with_meaning(form: sp.Basic) -> sp.Expr:

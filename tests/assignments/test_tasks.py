@@ -94,3 +94,30 @@ def test_feedback_speaks_in_the_notation_of_the_sheet(tmp_path):
     (answers := tmp_path / "answers.csv").write_text("student,problem,answer\nA,1,m + 1\nB,1,m + 2\n")
     right, wrong = csv.DictReader(sb.grade(tmp_path / "a-key.csv", answers).to_csv().splitlines())
     assert "m = " in str(wrong) and "n = " not in str(wrong) and "m = " not in str(right)
+
+
+@pytest.mark.slow
+def test_a_sheet_asks_for_what_can_be_known_of_a_constant(build, key_rows, tmp_path):
+    def complexity(formula, where):
+        return problem(f'ask = "rademacher"\nclass = "{formula}"\nwhere = "{where}"\npoints = [0, 1]\n')
+
+    files = build(
+        complexity("exp(-(x - c)^2)", "c in [-B, B]")
+        + complexity("a*exp(-(x - c)^2)", "a in [0, B]; c in [0, 2]")
+        + complexity("max(0, 1 - abs(x - c))", "c in [-B, B]")
+    )
+    wide, narrow, exact = files["a.md"].split("Find the empirical")[1:]
+    assert "a lower and an upper bound in terms of $B$" in wide
+    assert "A formula in $B$ with numerical coefficients" in narrow
+    assert "will do" not in exact
+    assert "numerical answer" not in files["a.md"]
+    answers = ["B/2", key_rows(files)[1]["answer"], key_rows(files)[2]["answer"]]
+    with (tmp_path / "answers.csv").open("w", newline="") as file:
+        rows = (("a", k, answer) for k, answer in enumerate(answers, 1))
+        csv.writer(file).writerows([("student", "problem", "answer"), *rows])
+    marks = sb.grade(tmp_path / "out" / "a-key.csv", tmp_path / "answers.csv").to_csv()
+    assert [row["verdict"] for row in csv.DictReader(marks.splitlines())] == [
+        "undecided",
+        "correct",
+        "correct",
+    ]

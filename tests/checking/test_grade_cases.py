@@ -80,3 +80,17 @@ def test_the_text_of_a_key_is_read_back_and_marked_right(tmp_path):
     assert is_right(WITH_ROOTS, row.answer)
     assert is_right(WITH_ROOTS, WITH_ROOTS.value)
     assert not is_right(WITH_ROOTS, row.answer.replace("RealRoot(0, -B", "RealRoot(0, -2*B"))
+
+
+@pytest.mark.parametrize(
+    ("answer", "is_meant"),
+    [
+        ("RealRoot(-1, -B, 0, 1)", True),
+        ("CRootOf(x^2 - B, -1)", True),
+        ("sqrt(B)", True),
+        ("RealRoot(-2, -B, 0, 1)", False),
+        ("RealRoot(-3, -B, 0, 1)", False),
+    ],
+)
+def test_a_negative_rank_counts_from_the_largest_root(answer, is_meant):
+    assert is_right(claimed(RealRoot(-1, -B, 0, 1), TANH), answer) == is_meant

@@ -79,3 +79,12 @@ def test_an_enclosure_is_a_band():
 def test_a_wrong_option_is_refused(options, words):
     with pytest.raises(sb.SymboundError, match=words):
         drawn(TWO, **options)
+
+
+@pytest.mark.slow
+def test_a_derived_closed_form_is_drawn_with_its_breaks_and_below_its_bound():
+    lines = {line.get_label(): line for line in sb.plots.curve(sb.ask(HINGE)).lines}
+    assert list(lines["break"].get_xdata()) == pytest.approx([1 / 3, 1, 3])
+    assert list(lines["break"].get_ydata()) == pytest.approx([1 / 2, 5 / 4, 27 / 8])
+    (value,) = (line for label, line in lines.items() if "exact" in label)
+    assert (lines["contraction bound"].get_ydata() >= value.get_ydata()).all()

@@ -24,6 +24,7 @@ from symbound.assignments.tasks.learning_tasks import (
     unbiased,
 )
 from symbound.assignments.tasks.phrases import Keys
+from symbound.checking.grading.graded_problem import Problem
 from symbound.derivation import notation as nt
 from symbound.derivation.result import Result
 from symbound.derivation.steps import Prose, say
@@ -36,7 +37,6 @@ _PARTS = {
     "estimation": "estimation error",
     "fit": "empirical cost of the fit",
 }
-_NARROW = sp.Rational(1, 1000)
 
 
 def task_of(result: Result, part: str) -> Prose:
@@ -59,18 +59,13 @@ def _how_exact(asked: Result) -> Prose:
     """Say what will do where the answer has no closed form. No number can, if it depends on a constant."""
     if asked.kind not in ("enclosure", "estimate"):
         return ()
-    ends = (asked.value,) if asked.kind == "estimate" else (asked.lower, asked.upper)
-    if not (symbols := sorted(sp.Tuple(*ends).free_symbols, key=str)):
+    symbols = sp.Tuple(asked.value, asked.lower, asked.upper).free_symbols
+    if not (letters := sorted((each for each in symbols if each.is_Symbol), key=str)):
         return say(" A numerical answer will do.")
-    letters = nt.Listing(*(each for each in symbols if each.is_Symbol))
-    if asked.kind == "estimate" or _is_narrow(*ends):
-        return say(" A formula in {} with numerical coefficients will do.", letters)
-    return say(" No closed form is expected: a lower and an upper bound in terms of {} will do.", letters)
-
-
-def _is_narrow(lower: sp.Expr, upper: sp.Expr) -> bool:
-    """Whether both ends are nearly the same multiple of one formula, as where a class scales with B."""
-    return bool(upper != 0 and (ratio := lower / upper).is_number and abs(1 - ratio) < _NARROW)
+    if Problem(asked).invites_bounds:
+        words = " No closed form is expected: a lower and an upper bound in terms of {} will do."
+        return say(words, nt.Listing(*letters))
+    return say(" A formula in {} with numerical coefficients will do.", nt.Listing(*letters))
 
 
 def _supremum(keys: Keys, result: Result) -> Prose:

@@ -108,6 +108,12 @@ class Problem:
         return "" if is_narrow else "only a range is known"
 
     @property
+    def invites_bounds(self) -> bool:
+        """Whether only a wide range in the constants is known, so that a sheet asks for two bounds."""
+        ends = sp.Tuple(self.result.lower, self.result.upper)
+        return self.result.kind == "enclosure" and bool(ends.free_symbols and self.doubt)
+
+    @property
     def asks_for_bound(self) -> bool:
         is_growth = self.ask == "growth" and self.is_on_sheet
         return self.result.kind == "upper_bound" and (is_growth or self.ask in _BOUNDING)

@@ -41,7 +41,7 @@ class Marker:
             read = self._read(answer)
         except (SymboundError, RecursionError) as error:
             cause = cause_of(error) if isinstance(error, SymboundError) else "It is too deep."
-            if self.problem.has_rivals and text.strip():
+            if (self.problem.has_rivals or self._is_by_hand) and text.strip():
                 return Grade("undecided", text, (), say("It cannot be read as a formula. {}", cause))
             return Grade("unreadable", text, (), (cause,))
         try:
@@ -59,6 +59,10 @@ class Marker:
             return Grade(verdict, text, (), words)
         slips, remarks = self._slips(read.sides[-1], deadline)
         return Grade(verdict, text, slips, words + remarks)
+
+    @property
+    def _is_by_hand(self) -> bool:
+        return self.problem.is_on_sheet and self.problem.invites_bounds
 
     def _read(self, answer: object) -> Answer:
         problem = self.problem
@@ -96,6 +100,8 @@ class Marker:
         result = self.problem.result
         if result.kind == "estimate":
             return "undecided", say("Only an estimate is known, {}, with no guarantee.", stated(result))
+        if self._is_by_hand:
+            return "undecided", say("The sheet asks for bounds, which a person must judge.")
         findings = [self._verdict(side, deadline) for side in answer.sides]
         verdicts = {verdict for verdict, _ in findings}
         verdict, words = findings[-1]

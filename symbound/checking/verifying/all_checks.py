@@ -31,7 +31,13 @@ from symbound.checking.verifying.steps.break_points import BreakPoints
 from symbound.checking.verifying.steps.instances import Instances
 from symbound.checking.verifying.steps.piece_checks import BY_CASES, in_every_piece, is_curved
 from symbound.checking.verifying.steps.step_checker import StepChecker
-from symbound.checking.verifying.steps.verdicts import UNFORESEEN, Verdict, across_instances, guarded
+from symbound.checking.verifying.steps.verdicts import (
+    BY_SEARCH,
+    UNFORESEEN,
+    Verdict,
+    across_instances,
+    guarded,
+)
 from symbound.checking.verifying.verification_report import (
     ANSWER,
     ASSUMPTIONS,
@@ -155,7 +161,7 @@ def _own(result: Result, seed: int, deadline: Deadline, context: Context) -> tup
     ]
     points = BreakPoints(instances, sp.Tuple(result.lower, result.upper))
     # A search that is content with three digits would pass a wrong closed form.
-    is_searched = result.kind == "exact" and checks[-1].reason.startswith(("By a search", "A search"))
+    is_searched = result.kind == "exact" and BY_SEARCH in checks[-1].reason.lower()
     if problem.ask in BY_CASES and (points.names or (is_searched and is_curved(plain[0]))):
 
         def in_piece(scope: Scope) -> Verdict:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
 
 import numpy as np
@@ -13,6 +14,7 @@ from symbound.checking.verifying.evaluation.array_arithmetic import Array, Unkno
 
 CORNER_TRIALS = 1500
 REACH = 1e4  # how far a search goes in an unbounded direction
+_INSIDE = 1e-12  # how near it comes to an open end
 
 
 def scattered(random: np.random.Generator, count: int, size: int, landmarks: Array) -> Array:
@@ -94,6 +96,17 @@ class Listed(Block):
 @dataclass
 class Interval(Block):
     ends: tuple[Array, Array]
+
+    @cached_property
+    def _inner_ends(self) -> Array:
+        """The ends, with an open one moved just inside, since a supremum is often approached there."""
+        ends = np.array([self.low, self.high])
+        is_open = np.isfinite(ends) & ~self.contains(np.nan_to_num(ends, posinf=0, neginf=0))[:, None]
+        step = np.minimum(_INSIDE * (1 + np.abs(ends)), (self.high - self.low) / 4)
+        return np.where(is_open, ends + [[1], [-1]] * step, ends)
+
+    def repaired(self, points: Array) -> Array:
+        return np.clip(super().repaired(points), *self._inner_ends)
 
     def support(self, pulls: Array) -> Array | None:
         direction = ar.order(pulls, ar.ZERO) if ar.is_precise(pulls) else np.sign(np.round(pulls, 9))

@@ -42,7 +42,7 @@ def supremum(scope: Scope, region: Region, objective: Objective, is_linear: bool
     scope.trace.may_be_higher = True
     scale = scope.trace.scale
     best, at = search(region, objective, work)
-    is_endless = _escapes(region, objective, at, best)
+    is_endless = _escapes(region, objective, at, best) | _overflows(region, at, best)
     if scope.world.is_thorough:
         best, at = _further_out(region, objective, *_evolved(region, objective, at))
     best = np.where(is_endless, np.inf, best)
@@ -60,6 +60,13 @@ def _escapes(region: Region, objective: Objective, at: Array, best: Array) -> Ar
     first, second = np.diff([best, *ar.floats(objective(further))], axis=0)
     is_endless = region.holds(further[0]) & region.holds(np.where(is_far, at * 1e100, at))
     return (first > 1) & (second > 0.9 * first) & is_endless  # type: ignore[no-any-return]
+
+
+def _overflows(region: Region, at: Array, best: Array) -> Array:
+    """Find the cases whose search ended at the largest floats, with the set going on for ever beyond."""
+    if not (is_huge := best > 1e300).any():
+        return is_huge
+    return is_huge & region.holds(np.where(np.abs(at) > 50, at * 1e100, at)) & (np.abs(at) > 50).any(-1)
 
 
 def _further_out(region: Region, objective: Objective, best: Array, at: Array) -> tuple[Array, Array]:

@@ -22,7 +22,7 @@ from symbound.checking.verifying.evaluation.scope import ProblemInstance, Scope,
 from symbound.checking.verifying.evaluation.symbolic_checks import degree
 from symbound.checking.verifying.problems.declared_families import declared_family
 from symbound.checking.verifying.steps.break_points import BreakPoints, Probe
-from symbound.checking.verifying.steps.verdicts import TOO_ROUGH, Verdict, attempt, instance_text
+from symbound.checking.verifying.steps.verdicts import TOO_ROUGH, UNFORESEEN, Verdict, attempt, instance_text
 from symbound.model.typed_notation import written
 
 BY_CASES = ("rademacher", "sup", "erm")  # the questions whose answers are checked in this way
@@ -65,7 +65,7 @@ def _sharply(world: ProblemInstance, check: Callable[[Scope], Verdict]) -> Verdi
 
 def is_curved(scope: Scope) -> bool:
     """Whether the formulas are continuous, and not all linear in their parameters."""
-    with suppress(Unknown):
+    with suppress(Unknown, *UNFORESEEN):
         return any(
             degree({}, each.formula, each.region(scope).moves) > 1 for each in _continuous_formulas(scope)
         )

@@ -9,7 +9,7 @@ from symbound.checking.verifying.evaluation import array_arithmetic as ar
 from symbound.checking.verifying.evaluation.array_arithmetic import Array, Unknown, Wrong
 from symbound.checking.verifying.evaluation.scope import FreeSigns, Rows, Scope, Trace
 from symbound.checking.verifying.quantities.mean_values import EXACT_SIGNS, all_signs, drawn_signs
-from symbound.checking.verifying.steps.verdicts import BY_SIMULATION, TOO_ROUGH, Verdict, text_of
+from symbound.checking.verifying.steps.verdicts import BY_SEARCH, BY_SIMULATION, TOO_ROUGH, Verdict, text_of
 
 STANDARD_ERRORS = 8  # with 16 repeats, a true claim is this far off about once in a million
 PASSING_ERRORS = 5
@@ -106,7 +106,7 @@ def compare(left: Side, relation: str, right: Side) -> Verdict:
             "tested", BY_SIMULATION + f" with a standard error of {error:.2g}" * bool(error > 1e-12)
         )
     if any(trace.may_be_higher or trace.may_be_lower or trace.is_scanned for trace in traces):
-        return Verdict("tested", "by a search")
+        return Verdict("tested", BY_SEARCH)
     if all(map(ar.is_exact, (left.low, left.high, right.low, right.high))):
         return Verdict("proved", "by exact evaluation from the definitions")
     return Verdict("tested", "by numerical evaluation from the definitions")

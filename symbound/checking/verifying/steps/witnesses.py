@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -90,8 +91,8 @@ def escapes(scope: Scope, witness: Mapping[str, Any]) -> Verdict:
         parameters(scope, region, dict.fromkeys(region.slots, [0] * region.size) | witness["direction"])
     )
     given = witness.get("signs") or scope.world.problem.data["signs"]
-    signs = Rows(ar.floats(scope.value(sp.Tuple(*given))).reshape(1, -1, 1))
-    if (np.abs(signs.cells) != 1).any():
+    signs = Rows(scope.value(sp.Tuple(*given)).reshape(1, -1, 1))
+    if (np.abs(ar.floats(signs.cells)) != 1).any():
         raise Wrong("a sign is neither -1 nor +1")
     inner, start = replace(scope, tables={**scope.tables, "sigma": signs}), region.cloud(8)[0]
     if not all(map(region.columns, witness["direction"])):  # it is given in a function of the parameters
@@ -101,8 +102,9 @@ def escapes(scope: Scope, witness: Mapping[str, Any]) -> Verdict:
     for length in (1e3, 1e5, 1e7):
         if not region.admits(start + length * direction):
             raise Wrong("the direction leaves the declared set")
-        values.append(ar.floats(_correlation_at(inner, family, start + length * direction)).item())
-    if not values[0] < values[1] < values[2]:
+        # Precisely, since an exponential overflows a float.
+        values.append(_correlation_at(inner, family, ar.rationals(start + length * direction)))
+    if not all((ar.order(*pair) < 0).all() for pair in pairwise(values)):
         raise Wrong("the correlation does not grow along the direction")
     return Verdict("tested", "the correlation grows along the direction, which stays in the declared set")
 
