@@ -12,7 +12,6 @@ from symbound.complexity.sign_table import SignTable
 from symbound.derivation.notation.textbook_form import factored
 from symbound.derivation.steps import Lemma, Proof, Prose, say
 from symbound.errors import TooLargeError
-from symbound.numerics.chambers import Chamber
 from symbound.numerics.facts import all_hold
 from symbound.suprema.closed_forms.by_cases import (
     explain_candidates,
@@ -21,7 +20,6 @@ from symbound.suprema.closed_forms.by_cases import (
     whole_chamber,
 )
 from symbound.suprema.closed_forms.pieces import multiplied_out, overlaid, piecewise, written_chamber
-from symbound.suprema.linear_forms import SumValues
 from symbound.suprema.objective import Objective
 from symbound.suprema.rewrites import sentences
 
@@ -47,16 +45,17 @@ def mean_by_pieces(objective: Objective, proof: Proof) -> tuple[sp.Expr, bool | 
     means = [(part, _mean(objective, suprema)) for part, suprema in cases]
     is_small = len(vectors[0]) <= limits.TABLE_POINTS and len(cases) * len(vectors) <= _MOST_ROWS
     if is_small and len(cases) == 1:
-        table = _table(objective, values, whole)
+        table = SignTable.of(objective, [solution_by_cases(objective, at, whole) for at in values])
         proof.equals(table.total, ENUMERATION, sentences(lead, table.reason), table=table.table)
         return means[0][1], table.attained
     line = proof.current
-    for index, (part, mean) in enumerate(means if is_small else ()):
-        table = _table(objective, values, part, written_chamber(part, whole))
+    for index, (part, _) in enumerate(means if is_small else ()):
+        solutions = [solution_by_cases(objective, at, part) for at in values]
+        table = SignTable.of(objective, solutions, written_chamber(part, whole))
         proof.current = table.total
         reason = say("Now let {}." if index else "Let {}.", written_chamber(part, whole))
         proof.equals(
-            factored(mean),
+            factored(_mean(objective, [each.value for each in solutions])),
             ENUMERATION,
             sentences(lead, reason, () if index else table.reason),
             table=table.table,
@@ -75,12 +74,6 @@ def _mean(objective: Objective, suprema: Sequence[sp.Expr]) -> sp.Expr:
     if sp.oo in suprema:
         return sp.oo
     return multiplied_out(sp.Add(*(objective.scale / len(suprema) * value for value in suprema)))
-
-
-def _table(
-    objective: Objective, values: Sequence[SumValues], part: Chamber, scope: sp.Expr | None = None
-) -> SignTable:
-    return SignTable.of(objective, [solution_by_cases(objective, at, part) for at in values], scope)
 
 
 def _how_joined(vectors: int, cases: int, value: sp.Expr, has_tables: bool) -> Prose:

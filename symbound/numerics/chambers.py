@@ -8,7 +8,7 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import TypeVar
 
 import sympy as sp
@@ -16,6 +16,7 @@ import sympy as sp
 from symbound import limits
 from symbound.errors import TooLargeError, UnsupportedError
 from symbound.numerics.axis import Axis, sample_in
+from symbound.numerics.balls import rational_bounds
 from symbound.numerics.cones import INTEGERS, Cone
 from symbound.numerics.facts import Facts
 from symbound.numerics.quotients import factors_of, fraction
@@ -155,7 +156,7 @@ class Chamber(Facts):
         raise _Divide(*(self._with(self.stretches, (*self.walls, side * wall)) for side in (-1, 1)))
 
     def _known_side(self, value: sp.Expr) -> int:
-        return side_implied(value, self._bounds)
+        return self._reasoner.side(value)
 
     def _factored(self, value: sp.Expr) -> list[sp.Expr]:
         """Return irreducible factors whose product has the sign of the value."""
@@ -179,6 +180,10 @@ class Chamber(Facts):
     def _bounds(self) -> tuple[sp.Expr, ...]:
         return (*self.walls, *(gap for symbol in self.stretches for gap in self._gaps(symbol)))
 
+    @cached_property
+    def _reasoner(self) -> "_Bounds":
+        return _Bounds(self._bounds)
+
     def _gaps(
         self, symbol: sp.Symbol, outer: tuple[float, float] = (-math.inf, math.inf)
     ) -> Iterator[sp.Expr]:
@@ -191,7 +196,7 @@ class Chamber(Facts):
         kept = [gap for symbol, outer in whole.stretches.items() for gap in self._gaps(symbol, outer)]
         kept += [wall for wall in self.walls if wall not in whole.walls]
         for gap in list(kept) if self.walls else ():
-            if side_implied(gap, (*whole._bounds, *(other for other in kept if other != gap))) > 0:
+            if _Bounds([*whole._bounds, *(other for other in kept if other != gap)]).side(gap) > 0:
                 kept.remove(gap)
         return kept
 
@@ -222,18 +227,34 @@ def joined(cases: Iterable[tuple[Chamber, T]]) -> list[tuple[Chamber, T]]:
     return kept
 
 
-def side_implied(value: sp.Expr, bounds: Sequence[sp.Expr]) -> int:
-    """Return the sign of a value wherever all the bounds are positive, or 0 if that does not follow.
+def _enclosing(term: sp.Expr) -> list[dict[sp.Expr, sp.Rational]]:
+    """Return two positive forms that hold an irrational number between rationals."""
+    ends = rational_bounds(term, 40) if term.is_number and not term.is_Rational else None
+    return [{term: sp.S(side), sp.S.One: -side * end} for side, end in zip((1, -1), ends or ())]
 
-    The reasoning is linear, with each product or function as an unknown of its own.
-    """
-    forms = [linear_terms(each) for each in (value, *bounds)]
-    unknowns = list(dict.fromkeys([sp.S.One, *(term for form in forms for term in form)]))
-    cone = Cone.everything(INTEGERS, len(unknowns))
-    signed = [{term: sp.S.One} for term in unknowns if term.is_nonnegative]
-    rows = [[form.get(term, sp.S.Zero) for term in unknowns] for form in (*forms, *signed)]
-    row, *cuts = (tuple(int(a * math.lcm(*(b.q for b in each))) for a in each) for each in rows)
-    for cut in cuts:
-        cone = cone.cut(cut)
-    sides = cone.sides_of(row)
-    return 0 if len(sides) > 1 else sides.pop() if sides else 1
+
+class _Bounds:
+    """Formulas that are positive. Reasoning from them is linear, with each product or function an unknown."""
+
+    def __init__(self, formulas: Iterable[sp.Expr]) -> None:
+        self._forms = list(map(linear_terms, formulas))
+        self._terms = dict.fromkeys([sp.S.One, *(term for form in self._forms for term in form)])
+        self._cones: dict[tuple[sp.Expr, ...], Cone] = {}
+
+    def side(self, value: sp.Expr) -> int:
+        """Return the sign of a value wherever all the bounds hold, or 0 if that does not follow."""
+        form = linear_terms(value)
+        unknowns = tuple(self._terms | form)
+
+        def row(terms: Mapping[sp.Expr, sp.Rational]) -> tuple[int, ...]:
+            scale = math.lcm(*(each.q for each in terms.values()))
+            return tuple(a.p * scale // a.q for a in (terms.get(term, sp.S.Zero) for term in unknowns))
+
+        if unknowns not in self._cones:
+            signed = [{term: sp.S.One} for term in unknowns if term.is_nonnegative]
+            cuts = map(
+                row, (*self._forms, *signed, *(form for term in unknowns for form in _enclosing(term)))
+            )
+            self._cones[unknowns] = reduce(Cone.cut, cuts, Cone.everything(INTEGERS, len(unknowns)))
+        sides = self._cones[unknowns].sides_of(row(form))
+        return 0 if len(sides) > 1 else sides.pop() if sides else 1
