@@ -70,7 +70,7 @@ class Budget:
             raise TooLargeError("There are too many candidates for an exact supremum.")
 
 
-def contest(candidates: Iterable[Candidate], chamber: Chamber) -> list[tuple[Chamber, Leaders]]:
+def contest(candidates: Iterable[Candidate], chamber: Chamber, budget: Budget | None = None) -> list[tuple[Chamber, Leaders]]:
     """Split the chamber into the parts in which one candidate is highest. A part may have no candidate."""
     at = {symbol: arb(value) for symbol, value in chamber.sample().items()}
 
@@ -81,6 +81,8 @@ def contest(candidates: Iterable[Candidate], chamber: Chamber) -> list[tuple[Cha
 
     cases: list[tuple[Chamber, Leaders]] = [(chamber, ())]
     for candidate in sorted(distinct(candidates), key=promise):  # good ones first, so that most are dismissed
+        if budget:
+            budget.spend(0)  # which looks at the clock
         cases = joined(
             case for part, leaders in cases for case in part.split(partial(_entered, candidate, leaders))
         )

@@ -101,7 +101,7 @@ class Maximisation:
     def supremum(self, total: sp.Expr) -> Supremum:
         self._reducer.faces.own.steps, self._reducer.remarks = self._share, {}
         candidates = self._reducer.candidates(total, self.sets, self.chamber)
-        cases = contest(candidates, self.chamber)
+        cases = contest(candidates, self.chamber, self._reducer.faces.own)
         if any(each.attained is False for each in candidates) and self._may_level_off(total, len(cases)):
             candidates = [replace(each, attained=each.attained or None) for each in candidates]
             cases = contest(candidates, self.chamber)
