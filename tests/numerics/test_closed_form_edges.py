@@ -141,3 +141,13 @@ def test_a_cut_ball_that_shrinks_to_a_point():
     result = sb.supremum(sb.HypothesisClass("relu(u*x + v)", "u^2 + v^2 <= B^2; u >= 1"), [1], signs=[1])
     assert [at(result.value, {"B": bound}) for bound in (1, Q(5, 4), 2)] == [1, Q(7, 4), 2 * sp.sqrt(2)]
     assert not all(at(condition, {"B": Q(1, 2)}) for condition in result.conditions)
+
+
+def test_a_mean_over_samples_is_one_formula_by_cases():
+    hinges, outcomes = sb.HypothesisClass("max(0, 1 - w*x)", "w in [-B, B]"), (1, 2, -3)
+    value = sb.expected_rademacher(hinges, sb.Distribution("x ~ Uniform{1, 2, -3}"), n=2).value
+    assert [arm.cond.rhs for arm in value.args[:-1]] == [Q(1, 3), Q(1, 2), 1]
+    for bound in (0.2, 0.4, 0.7, 3):
+        terms = [s * relu(1 - np.linspace(-bound, bound, 200_001) * x) for s in (-1, 1) for x in outcomes]
+        truth = np.mean([(first + second).max() / 2 for first in terms for second in terms])
+        assert float(at(value, {"B": bound})) == pytest.approx(truth, abs=1e-4)

@@ -19,6 +19,7 @@ from symbound.numerics.effort import Guarantee
 from symbound.numerics.progress import progress_bar
 from symbound.numerics.rounding import without_floats
 from symbound.solving.planner import method
+from symbound.suprema.closed_forms.pieces import in_one_piecewise
 from symbound.suprema.rewrites import CLASS
 
 MULTISETS = Lemma(
@@ -125,7 +126,7 @@ def _weighed(problem: ExpectedRademacher, rows: list[tuple[tuple[int, ...], sp.E
             sp.expand(sp.Add(*(mass * without_floats(end) for mass, end in zip(masses, column))))
             for column in zip(*ends)
         )
-        proof.equals(readable(enclosure(*sums)), EVALUATION, say("Add up."))
+        proof.equals(readable(enclosure(*map(in_one_piecewise, sums))), EVALUATION, say("Add up."))
     assumptions = (given for *_, r in rows for given in r.derivation.givens if given.is_assumption)
     return Solution(proof, [*rows[0][2].derivation.givens, *assumptions])
 

@@ -70,7 +70,9 @@ class Budget:
             raise TooLargeError("There are too many candidates for an exact supremum.")
 
 
-def contest(candidates: Iterable[Candidate], chamber: Chamber, budget: Budget | None = None) -> list[tuple[Chamber, Leaders]]:
+def contest(
+    candidates: Iterable[Candidate], chamber: Chamber, budget: Budget | None = None
+) -> list[tuple[Chamber, Leaders]]:
     """Split the chamber into the parts in which one candidate is highest. A part may have no candidate."""
     at = {symbol: arb(value) for symbol, value in chamber.sample().items()}
 

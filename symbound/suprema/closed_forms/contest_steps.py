@@ -62,9 +62,9 @@ def how_candidates_arise(suprema: Sequence[Supremum], is_least: bool) -> Prose:
     words = [remark for remark in suprema[0].remarks if all(remark in each.remarks for each in suprema)]
     words.append(say("The sum takes its {} value {}.", extreme, where))
     if any(kind.startswith(("stationary", "on the sphere")) for kind in kinds):
-        words.append(say("These are the candidates, without those that cannot be a local {}.", local))
+        words.append(say("Such places are the candidates, unless they cannot be a local {}.", local))
     else:
-        words.append(say("These are the candidates."))
+        words.append(say("Such places are the candidates."))
     return listed(words, " ")
 
 

@@ -116,3 +116,20 @@ def scaled_cases(scale: sp.Expr, cases: sp.Expr) -> sp.Expr:
     if not cases.is_Piecewise:
         return scale * cases
     return sp.Piecewise(*((scale * value, condition) for value, condition in cases.args), evaluate=False)
+
+
+def in_one_piecewise(total: sp.Expr) -> sp.Expr:
+    """Join the cases of a sum's terms, if they all break along one constant."""
+    tests = {arm.cond for cases in total.atoms(sp.Piecewise) for arm in cases.args} - {sp.true}
+    symbols = {test.lhs if isinstance(test, sp.Le) and test.rhs.is_number else None for test in tests}
+    if len(symbols) != 1 or not isinstance(symbol := symbols.pop(), sp.Symbol):
+        return total
+
+    def value_in(part: Chamber) -> sp.Expr:
+        truths = {
+            test: sp.true if part.sign(symbol - test.rhs) < 0 else sp.false for test in sp.ordered(tests)
+        }
+        return multiplied_out(sp.expand(total.xreplace(truths)))
+
+    whole = Chamber.of([symbol], Facts())
+    return piecewise(whole.split(value_in), whole)
