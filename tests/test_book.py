@@ -42,13 +42,15 @@ def test_the_book_is_typeset_cleanly(tex, tmp_path, monkeypatch):
     faults = ("!", "Overfull", "Missing character", "LaTeX Warning", "LaTeX Font Warning")
     assert [line for line in logs[-1].splitlines() if line.startswith(faults)] == []
     text = subprocess.check_output(["pdftotext", "-layout", "book.pdf", "-"], encoding="utf-8")
-    _, contents, *pages = text.split("\f")
+    printed = text.split("\f")  # the title page has no number
+    first = next(number for number, page in enumerate(printed) if any(f"{name}.py" in page for name in ENTRIES))
+    contents, pages = "\n".join(printed[1:first]), printed[first:]
     assert "[U+" not in text
     assert text.count("Answer (") >= len(ENTRIES)
     for chapter, names in enumerate(CONTENTS["chapters"].values(), 1):
         for section, name in enumerate(names, 1):
             (line,) = (line for line in contents.splitlines() if line.split()[:1] == [f"{chapter}.{section}"])
-            assert f"{name}.py" in pages[int(line.split()[-1]) - 2]
+            assert f"{name}.py" in printed[int(line.split()[-1])]
     for page in filter(str.strip, pages):
         *_, last, _number = filter(str.strip, page.splitlines())
         assert not last.strip().startswith(("Answer (", "Step ", "Then"))

@@ -107,6 +107,7 @@ def test_a_saved_figure_has_the_same_bytes_each_time_and_leaves_no_state(tmp_pat
     from matplotlib import pyplot
 
     look, paths = dict(matplotlib.rcParams), [tmp_path / f"{name}.{suffix}" for name in "ab"]
+    pyplot.close("all")  # a figure that another test drew without a path is meant to stay open
     for path in paths:
         sb.plots.plot(a_bound(), path=path, values=[10, 100])
     assert paths[0].read_bytes() == paths[1].read_bytes()
