@@ -8,7 +8,8 @@ import symbound as sb
 from symbound.derivation import notation as nt
 from symbound.derivation.derivation import Derivation
 from symbound.derivation.notation import probability_nodes as st
-from symbound.derivation.steps import EVALUATION, Step, say
+from symbound.derivation.steps import Step, say
+from symbound.lemmas.arithmetic_lemmas import EVALUATION
 
 B, x, Q = sp.Symbol("B", positive=True), sp.Symbol("x"), sp.Rational
 _LINE = {"ask": "rademacher", "class": "w0 + w1*x", "where": "w0, w1 in [-B, B]", "points": [1, 2]}

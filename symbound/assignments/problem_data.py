@@ -11,11 +11,11 @@ from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.outline import Block, Display, Line, Paragraph
 from symbound.derivation.steps import Given, Prose, Table, say
+from symbound.derivation.typed_notation import written, written_clauses
 from symbound.language.from_sympy import as_text
 from symbound.language.parser import parse_clauses, parse_formula
 from symbound.model.labels import outcome_of
 from symbound.model.setting import SIZE
-from symbound.model.typed_notation import written, written_clauses
 from symbound.suprema.rewrites import CLASS
 
 _IN_A_ROW = 8  # numbers that are listed without a table

@@ -12,20 +12,14 @@ import sympy as sp
 
 from symbound.bounds.inequality import SIGNS, Inequality, SignOracle
 from symbound.bounds.notation_values import sign_of, value_of
-from symbound.bounds.real_threshold import (
-    THRESHOLD,
-    Threshold,
-    conclusion,
-    range_within,
-    solve_for_real,
-    zeros_between,
-)
+from symbound.bounds.real_threshold import Threshold, conclusion, range_within, solve_for_real, zeros_between
 from symbound.derivation import notation as nt
 from symbound.derivation.notation import probability_nodes as st
 from symbound.derivation.steps import Proof, say
 from symbound.errors import InputError, UndecidedError, UnsupportedError, argument
 from symbound.language.syntax import Node
 from symbound.language.to_sympy import Reader
+from symbound.lemmas.inequality_lemmas import THRESHOLD
 from symbound.model.sign_chart import sign_chart
 from symbound.numerics.facts import Facts
 

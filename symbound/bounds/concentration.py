@@ -13,47 +13,18 @@ from symbound.bounds.solution_steps import extreme
 from symbound.derivation import notation as nt
 from symbound.derivation.name_clashes import AuxiliarySymbol
 from symbound.derivation.notation import probability_nodes as st
-from symbound.derivation.steps import EVALUATION, Equation, Lemma, Prose, say
+from symbound.derivation.steps import Equation, Lemma, Prose, say
 from symbound.errors import InputError, UnsupportedError, argument
+from symbound.lemmas.arithmetic_lemmas import EVALUATION
+from symbound.lemmas.inequality_lemmas import (
+    CERTIFIED_LIMIT,
+    CLOPPER_PEARSON,
+    EMPIRICAL_BERNSTEIN,
+    HOEFFDING,
+    KL_INVERSION,
+)
 from symbound.model.numeric_arguments import Arguments, decimal_if_exact
 from symbound.numerics.confidence_limits import binomial_limit, kl_inverse
-
-TEST_PREMISES = ("the test points are i.i.d.", "the predictor was fixed before they were seen")
-HOEFFDING = Lemma(
-    "hoeffding",
-    "Hoeffding's inequality",
-    "With probability at least 1 - delta, the mean of a variable in [a, b] is at most its sample mean "
-    "plus (b - a) sqrt(log(1/delta)/(2n)).",
-    TEST_PREMISES,
-)
-EMPIRICAL_BERNSTEIN = Lemma(
-    "empirical-bernstein",
-    "Empirical Bernstein inequality (Maurer and Pontil)",
-    "With probability at least 1 - delta, the mean of a variable in [0, M] is at most its sample mean "
-    "plus sqrt(2 V log(2/delta)/n) + 7 M log(2/delta)/(3(n - 1)), where V is the unbiased sample variance.",
-    (*TEST_PREMISES, "n is at least 2"),
-    called="the empirical Bernstein inequality",
-)
-CLOPPER_PEARSON = Lemma(
-    "clopper-pearson",
-    "Clopper-Pearson bound",
-    "After k errors in n trials, with probability at least 1 - delta the error rate is at most the largest "
-    "p with P(Bin(n, p) <= k) >= delta.",
-    (*TEST_PREMISES, "the cost is 0 or 1"),
-    called="the Clopper-Pearson interval",
-)
-KL_INVERSION = Lemma(
-    "kl-inversion",
-    "Chernoff's bound in kl form",
-    "With probability at least 1 - delta, the mean of a variable in [0, 1] is at most the largest p with "
-    "kl(sample mean, p) <= log(1/delta)/n.",
-    TEST_PREMISES,
-)
-CERTIFIED_LIMIT = Lemma(
-    "certified-limit",
-    "Solve numerically",
-    "A monotone condition that interval arithmetic shows to fail at one point fails beyond it too.",
-)
 
 RISK = st.Risk(sp.Symbol("C"), sp.Symbol("f"))
 MEAN = st.EmpiricalRisk(sp.Symbol("C"), sp.Symbol("f"))

@@ -5,7 +5,7 @@ from dataclasses import replace
 import sympy as sp
 
 from symbound.bounds import holdout_statistics
-from symbound.bounds.concentration import DELTA, MEAN, RISK, TEST_PREMISES, THEOREMS, K, Limit, N, Side, V
+from symbound.bounds.concentration import DELTA, MEAN, RISK, THEOREMS, K, Limit, N, Side, V
 from symbound.bounds.cost_range import read_cost_range, written_range
 from symbound.bounds.holdout_statistics import HeldOut
 from symbound.derivation import notation as nt
@@ -13,6 +13,7 @@ from symbound.derivation.derivation import Derivation
 from symbound.derivation.result import Result, result_of
 from symbound.derivation.steps import Given, Lemma, Proof, Prose, Step, renamed, say
 from symbound.errors import InputError
+from symbound.lemmas.inequality_lemmas import TEST_PREMISES
 from symbound.model.aliases import Formula, Formulas, TableLike
 from symbound.model.numeric_arguments import Arguments, check_flag, decimal_if_exact
 

@@ -12,28 +12,13 @@ from symbound.bounds.solution_steps import add_moves, decimal, extreme
 from symbound.derivation import notation as nt
 from symbound.derivation.decimals import decimal_text
 from symbound.derivation.notation import probability_nodes as st
-from symbound.derivation.steps import Lemma, Proof, Prose, Step, Table, say
+from symbound.derivation.steps import Proof, Prose, Step, Table, say
 from symbound.errors import UnsupportedError
+from symbound.lemmas.inequality_lemmas import BISECTION, LAST_FAILURE, LEAST_COUNT
 from symbound.numerics.asymptotic_intervals import majorant
 from symbound.numerics.bisection import bisect_integers
 from symbound.numerics.crossings import eventual_sign, last_failure
 
-LEAST_COUNT = Lemma(
-    "least-count",
-    "What is asked",
-    "The answer is the least whole number such that the inequality holds for it and for every larger one.",
-)
-LAST_FAILURE = Lemma(
-    "last-failure",
-    "The last failure",
-    "Interval arithmetic proves an inequality on a whole range of integers at once.",
-)
-BISECTION = Lemma(
-    "bisection",
-    "Bisection",
-    "A side that never increases stays below a constant once it is below it.",
-    ("the side never increases",),
-)
 _OPPOSITE = {"<": "≥", "≤": ">", "≥": "<", ">": "≤"}
 
 

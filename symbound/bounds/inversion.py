@@ -16,6 +16,7 @@ from symbound.derivation.derivation import Derivation
 from symbound.derivation.notation.textbook_form import relation_mark
 from symbound.derivation.result import Result, result_of
 from symbound.derivation.steps import Given, Prose, listed, say
+from symbound.derivation.typed_notation import written, written_clauses
 from symbound.errors import InputError, argument
 from symbound.language.cursor import ambiguity_error
 from symbound.language.from_sympy import as_text, symbols_in
@@ -27,7 +28,6 @@ from symbound.language.vocabulary import letters_of
 from symbound.model.aliases import Formula, Formulas
 from symbound.model.constants import Constants
 from symbound.model.numeric_arguments import Arguments, decimal_if_exact
-from symbound.model.typed_notation import written, written_clauses
 from symbound.numerics.facts import Facts
 
 

@@ -12,26 +12,8 @@ from symbound.bounds.notation_algebra import Factors
 from symbound.derivation import notation as nt
 from symbound.derivation.notation import probability_nodes as st
 from symbound.derivation.steps import Lemma, Prose, say
+from symbound.lemmas.inequality_lemmas import BOTH_SIDES, QUADRATIC, REARRANGE
 
-REARRANGE = Lemma(
-    "rearrange",
-    "Rearrange",
-    "Adding a term to both sides, or multiplying both by a positive factor, keeps an inequality. "
-    "A negative factor reverses it.",
-)
-BOTH_SIDES = Lemma(
-    "monotone-map",
-    "Apply a function to both sides",
-    "A strictly increasing function keeps an inequality, and a strictly decreasing one reverses it.",
-    ("both sides lie where the function is strictly monotone",),
-)
-QUADRATIC = Lemma(
-    "quadratic-formula",
-    "Quadratic formula",
-    "a t^2 + b t + c has one positive root, (-b + sqrt(b^2 - 4ac))/(2a). It is negative from 0 up to that "
-    "root, and positive beyond.",
-    ("a > 0", "c < 0"),
-)
 _MOST_MOVES = 30
 
 

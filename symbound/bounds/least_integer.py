@@ -3,7 +3,7 @@
 import sympy as sp
 
 from symbound.bounds.inequality import Inequality, SignOracle
-from symbound.bounds.integer_search import LEAST_COUNT, IntegerInequality
+from symbound.bounds.integer_search import IntegerInequality
 from symbound.bounds.isolation import Move, isolate
 from symbound.bounds.notation_algebra import as_notation, minus
 from symbound.bounds.notation_values import put_values, unevaluated
@@ -19,12 +19,11 @@ from symbound.bounds.solution_steps import (
 )
 from symbound.derivation import notation as nt
 from symbound.derivation.notation import probability_nodes as st
-from symbound.derivation.steps import Lemma, Proof, Prose, Step, listed, say
+from symbound.derivation.steps import Proof, Prose, Step, listed, say
 from symbound.errors import TooLargeError, UnsupportedError
+from symbound.lemmas.inequality_lemmas import LEAST_COUNT, ROUND_UP
 from symbound.numerics.balls import rational_bounds
 from symbound.numerics.facts import Facts
-
-ROUND_UP = Lemma("round-up", "Round up", "A whole number is at least t exactly when it is at least ceil(t).")
 
 
 def least_integer(

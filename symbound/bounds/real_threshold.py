@@ -15,23 +15,13 @@ from symbound.derivation.decimals import decimal_text
 from symbound.derivation.long_numbers import printed_length
 from symbound.derivation.notation import probability_nodes as st
 from symbound.derivation.notation.textbook_form import enclosure
-from symbound.derivation.steps import EVALUATION, Lemma, Proof, Prose, Step, listed, say
+from symbound.derivation.steps import Proof, Prose, Step, listed, say
 from symbound.errors import InputError, UnsupportedError, argument
+from symbound.lemmas.arithmetic_lemmas import EVALUATION
+from symbound.lemmas.inequality_lemmas import ONE_CROSSING, READ_OFF, THRESHOLD
 from symbound.numerics.crossings import crossings, eventual_sign
 from symbound.numerics.facts import Facts
 
-THRESHOLD = Lemma(
-    "threshold",
-    "What is asked",
-    "The answer is the end of the interval of positive numbers on which the inequality holds.",
-)
-READ_OFF = Lemma("read-off", "Read off the threshold", "The numbers above or below t end at t.")
-ONE_CROSSING = Lemma(
-    "one-crossing",
-    "Locate the crossing",
-    "A continuous, strictly monotone function whose ends differ in sign has exactly one zero.",
-    ("the sides differ everywhere else",),
-)
 _WHICH = {"≥": "min", ">": "inf", "≤": "max", "<": "sup", "=": "min"}
 _SOUGHT = {
     "≥": "We look for the least {} for which the inequality holds.",

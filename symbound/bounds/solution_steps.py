@@ -8,8 +8,9 @@ from symbound.bounds.inequality import Inequality
 from symbound.bounds.isolation import Move
 from symbound.bounds.notation_values import put_values, unevaluated, value_of
 from symbound.derivation import notation as nt
-from symbound.derivation.steps import EVALUATION, Lemma, Proof, Prose, listed, say
+from symbound.derivation.steps import Lemma, Proof, Prose, listed, say
 from symbound.errors import InputError, UnsupportedError, argument
+from symbound.lemmas.arithmetic_lemmas import EVALUATION
 
 
 def extreme(which: str, among: sp.Expr, condition: sp.Expr) -> sp.Expr:

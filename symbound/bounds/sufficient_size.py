@@ -9,28 +9,11 @@ from symbound.derivation import notation as nt
 from symbound.derivation.name_clashes import AuxiliarySymbol
 from symbound.derivation.notation import probability_nodes as st
 from symbound.derivation.notation.textbook_form import factored
-from symbound.derivation.steps import EVALUATION, Equation, Lemma, Proof, Step, listed, say
+from symbound.derivation.steps import Equation, Proof, Step, listed, say
+from symbound.lemmas.arithmetic_lemmas import EVALUATION
+from symbound.lemmas.inequality_lemmas import LOG_TANGENT, ONE_POWER, ONE_ROOT
 from symbound.numerics.binomials import BinomialSum
 from symbound.numerics.facts import Facts
-
-ONE_POWER = Lemma(
-    "one-power",
-    "Bound the count by one power",
-    "A polynomial of degree p in n is at most n^p times the sum of its positive coefficients.",
-    ("n >= 1",),
-)
-ONE_ROOT = Lemma(
-    "one-root",
-    "Put all terms under one root",
-    "sqrt(u_1) + ... + sqrt(u_k) <= sqrt(k (u_1 + ... + u_k)), by the Cauchy-Schwarz inequality.",
-    ("no u_i is negative",),
-)
-LOG_TANGENT = Lemma(
-    "log-tangent",
-    "Solve past the logarithm",
-    "Every n >= 2a log(2a) + 2b has n >= a log n + b, since log n lies below its tangent at 2a.",
-    ("a > 0",),
-)
 
 
 def enough_points(

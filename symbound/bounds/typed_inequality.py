@@ -6,9 +6,9 @@ import sympy as sp
 
 from symbound.derivation import notation as nt
 from symbound.derivation.notation import probability_nodes as st
+from symbound.derivation.typed_notation import written
 from symbound.language.syntax import Node
 from symbound.language.to_sympy import Reader, unknown_function
-from symbound.model.typed_notation import written
 from symbound.numerics.functions import ARGUMENT, FUNCTION_NAMES, FUNCTIONS, Defined, Function
 
 _ARITHMETIC = ("number", "name", "call", "add", "negate", "multiply", "invert", "power")

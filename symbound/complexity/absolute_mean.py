@@ -10,7 +10,8 @@ from symbound.complexity.mean_plans import Mean, SignMean
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import POINT
 from symbound.derivation.name_clashes import AuxiliarySymbol
-from symbound.derivation.steps import Lemma, say
+from symbound.derivation.steps import say
+from symbound.lemmas.sign_lemmas import DOMINANT_TERM, MEET_IN_THE_MIDDLE, SUM_POLYNOMIAL, WALK_ABS
 from symbound.model.sets.interval import Interval
 from symbound.model.setting import SIZE
 from symbound.numerics import absolute_sums as kernel
@@ -23,32 +24,6 @@ from symbound.suprema.all_functions import AllFunctionsScore
 from symbound.suprema.linear_forms import SumValues, negated
 from symbound.suprema.scores import Score
 from symbound.suprema.support_score import SupportScore
-
-WALK_ABS = Lemma(
-    "walk-abs",
-    "A simple random walk",
-    "E|σ_1 + ... + σ_m| = m 2^(1-m) C(m - 1, floor((m - 1)/2)).",
-    ("m >= 1",),
-)
-DOMINANT_TERM = Lemma(
-    "dominant-term",
-    "One term dominates",
-    "If |a_1| is at least the sum of the other |a_i|, then E|Σ σ_i a_i| = |a_1|.",
-    ("|a_1| >= |a_2| + ... + |a_n|",),
-)
-SUM_POLYNOMIAL = Lemma(
-    "sum-polynomial",
-    "Count the sums with a polynomial",
-    "For whole numbers a_i >= 0 with sum A, the coefficient of z^k in the product of (1 + z^a_i) is the "
-    "number of sign vectors with Σ σ_i a_i = 2k - A.",
-    ("the a_i are whole numbers, after scaling",),
-)
-MEET_IN_THE_MIDDLE = Lemma(
-    "meet-in-the-middle",
-    "Meet in the middle",
-    "Split a signed sum as l + r. With the values of r sorted, the total of |l + r| over r follows from how "
-    "many of them lie below -l, and from their sum.",
-)
 
 _A = sp.IndexedBase(AuxiliarySymbol("a"))[POINT]
 _MEETING = say(

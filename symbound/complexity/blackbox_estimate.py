@@ -10,8 +10,9 @@ import sympy as sp
 from symbound.derivation import notation as nt
 from symbound.derivation.derivation import Derivation
 from symbound.derivation.result import Result
-from symbound.derivation.steps import Given, Lemma, Step, say
+from symbound.derivation.steps import Given, Step, say
 from symbound.errors import UnsupportedError
+from symbound.lemmas.sign_lemmas import FITTED_SIGNS
 from symbound.model.blackbox import BlackBoxClass
 from symbound.model.pointwise import column_bounds, raw_column
 from symbound.model.problem_statement import setting_givens
@@ -23,13 +24,6 @@ from symbound.numerics.sign_blocks import random_signs
 from symbound.solving.monte_carlo import monte_carlo
 from symbound.suprema.conventions import Convention
 from symbound.suprema.rewrites import CLASS
-
-FITTED_SIGNS = Lemma(
-    "fitted-signs",
-    "Fit random signs",
-    "The correlation that a fitting procedure reaches on random signs estimates the complexity, and "
-    "guarantees nothing.",
-)
 
 
 def estimate(

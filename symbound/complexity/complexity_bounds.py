@@ -12,21 +12,16 @@ from symbound.complexity.chains.class_parts import root_part
 from symbound.complexity.chains.lower_bounds import lower_bound_of
 from symbound.complexity.chains.route import ChainSearch, Part, Route
 from symbound.derivation import notation as nt
-from symbound.derivation.steps import Given, Lemma, Proof, say
+from symbound.derivation.steps import Given, Proof, say
 from symbound.errors import UnsupportedError
+from symbound.lemmas.absolute_lemmas import FROM_STANDARD
+from symbound.lemmas.proof_lemmas import SUBCLASS
+from symbound.lemmas.supremum_lemmas import POINT_BY_POINT
 from symbound.model.domain import domain_of
 from symbound.solving.context import Context
-from symbound.suprema.fallback.prediction_ranges import POINT_BY_POINT
-from symbound.suprema.fallback.quantity import ABOVE, BELOW, SUBCLASS, Bound
+from symbound.suprema.fallback.quantity import ABOVE, BELOW, Bound
 from symbound.suprema.fallback.signed_quantity import SignedQuantity
 from symbound.suprema.rewrites import CLASS
-
-FROM_STANDARD = Lemma(
-    "absolute-from-standard",
-    "From the standard convention",
-    "With the absolute value, the complexity is at most 2 R(F) + M/sqrt(n), where R is the standard one and "
-    "M bounds the predictions of one function. If F = -F, it equals R(F).",
-)
 
 
 @dataclass(frozen=True)

@@ -9,18 +9,18 @@ from symbound import limits, mentions
 from symbound.complexity.blackbox_estimate import estimate
 from symbound.complexity.complexity_bounds import ComplexityQuantity
 from symbound.complexity.piecewise_mean import mean_by_pieces
-from symbound.complexity.sampled_signs import MONTE_CARLO
 from symbound.complexity.sign_table import has_table, tabulate
 from symbound.complexity.term_means import average
-from symbound.complexity.unbounded import UNBOUNDED_DIRECTION, finite_when, prove_infinite
+from symbound.complexity.unbounded import finite_when, prove_infinite
 from symbound.derivation import notation as nt
 from symbound.derivation.derivation import Derivation
 from symbound.derivation.indices import POINT, SIGMA
 from symbound.derivation.notation.textbook_form import factored, under_one_root
 from symbound.derivation.result import Result, result_of
-from symbound.derivation.steps import Lemma, Proof, Prose, say
+from symbound.derivation.steps import Proof, Prose, say
 from symbound.errors import UnsupportedError
 from symbound.language.numbers import from_python
+from symbound.lemmas.sign_lemmas import DEFINITION, MONTE_CARLO, UNBOUNDED_DIRECTION
 from symbound.model.aliases import Seed
 from symbound.model.blackbox import BlackBoxClass
 from symbound.model.class_tree import FunctionClass, as_class
@@ -34,14 +34,6 @@ from symbound.suprema.conventions import convention_named
 from symbound.suprema.fallback.sure_answer import answered
 from symbound.suprema.objective import Objective
 from symbound.suprema.rewrites import CLASS, finish
-
-DEFINITION = Lemma(
-    "empirical-rademacher",
-    "Definition",
-    "The empirical Rademacher complexity is the expectation, over independent fair signs σ_i, of the "
-    "supremum over the class of (1/n) Σ σ_i f(x_i).",
-    ("n >= 1", "the class is not empty"),
-)
 
 
 def empirical_rademacher(

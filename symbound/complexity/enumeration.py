@@ -12,7 +12,8 @@ from symbound.complexity import high_dimension
 from symbound.complexity.absolute_mean import absolute_plans
 from symbound.complexity.mean_plans import Mean
 from symbound.derivation import notation as nt
-from symbound.derivation.steps import Lemma, say
+from symbound.derivation.steps import say
+from symbound.lemmas.sign_lemmas import ENUMERATION
 from symbound.model.sets.ball import Ball
 from symbound.numerics import vector_sums as kernel
 from symbound.numerics.balls import nearest_float
@@ -25,11 +26,6 @@ from symbound.suprema.scores import Score
 from symbound.suprema.signed_sums import SignedSums
 from symbound.suprema.support_score import SupportScore
 
-ENUMERATION = Lemma(
-    "enumeration",
-    "Average over the sign vectors",
-    "All 2^n sign vectors are equally likely, so an expectation over them is a plain mean.",
-)
 _SYMPY_STEP = 4_000  # the cost of one step of sympy's arithmetic, in operations
 _FACTORING = 3 * 10**11  # the limit on the number of roots times the cube of their digits
 _SHORT_DIGITS = 8  # roots of numbers with at most this many digits repeat, or are quick

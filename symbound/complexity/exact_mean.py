@@ -8,7 +8,8 @@ from symbound import limits
 from symbound.complexity.absolute_mean import absolute_plans, interval_of
 from symbound.complexity.enumeration import enumeration_plans, mean_of, tally
 from symbound.complexity.mean_plans import Mean, SignMean
-from symbound.derivation.steps import EVALUATION, say
+from symbound.derivation.steps import say
+from symbound.lemmas.arithmetic_lemmas import EVALUATION
 from symbound.model.pointwise import at_points
 from symbound.numerics.effort import Guarantee
 from symbound.numerics.polyhedra import Vector

@@ -13,7 +13,9 @@ from symbound.complexity.enumeration import largest_form_plans
 from symbound.complexity.mean_plans import Mean, SignMean
 from symbound.derivation import notation as nt
 from symbound.derivation.name_clashes import AuxiliarySymbol
-from symbound.derivation.steps import Lemma, Prose, say
+from symbound.derivation.steps import Prose, say
+from symbound.lemmas.calculus_lemmas import MONOTONICITY
+from symbound.lemmas.sign_lemmas import HAMMING_DISTANCE, HELD_WALK, WALK_MAX
 from symbound.numerics import walks
 from symbound.numerics.effort import Guarantee
 from symbound.numerics.hypercube import uncovered_counts
@@ -24,27 +26,6 @@ from symbound.suprema.combined_scores import MaxScore, Mirrored, SumScore
 from symbound.suprema.labeling_score import LabelingScore
 from symbound.suprema.scores import FixedScore, Score
 from symbound.suprema.support_score import SupportScore
-
-HAMMING_DISTANCE = Lemma(
-    "hamming-distance",
-    "Count the disagreements",
-    "For h and σ in {-1, +1}^n, the sum of σ_i h_i is n minus twice the number of places where they differ.",
-)
-WALK_MAX = Lemma(
-    "walk-max",
-    "The maximum of a random walk",
-    "With a_m = E|σ_1 + ... + σ_m|, the highest point of an m-step walk, its start included, has mean "
-    "(a_m + a_(m+1) - 1)/2.",
-)
-HELD_WALK = Lemma(
-    "held-walk",
-    "A walk that is held at 0",
-    "The best sum of a run that ends at step k is H_k = max(0, H_(k-1) + step k). The best prefix sum has "
-    "the distribution of the last H, and the best run is the largest H.",
-)
-MONOTONICITY = Lemma(
-    "monotonicity", "A smaller and a larger class", "If F is part of G, then 0 <= R(F) <= R(G)."
-)
 
 
 @method(SignMean, Guarantee.EXACT, rank=40)

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from symbound import limits
-from symbound.complexity.absolute_mean import MEET_IN_THE_MIDDLE, interval_of, meeting_plans
+from symbound.complexity.absolute_mean import interval_of, meeting_plans
 from symbound.complexity.classical_bounds import norm
-from symbound.complexity.enumeration import ENUMERATION
 from symbound.complexity.mean_plans import Mean, SignMean, Task
 from symbound.derivation import notation as nt
-from symbound.derivation.steps import Lemma, say
+from symbound.derivation.steps import say
+from symbound.lemmas.sign_lemmas import ENUMERATION, FOURIER_SERIES, MEET_IN_THE_MIDDLE
 from symbound.numerics import fourier, gram_sums
 from symbound.numerics import intervals as iv
 from symbound.numerics.effort import Guarantee
@@ -23,12 +23,6 @@ from symbound.solving.planner import Plan, costed_method
 from symbound.suprema.batches import Batch
 from symbound.suprema.support_score import SupportScore
 
-FOURIER_SERIES = Lemma(
-    "fourier-series",
-    "Use the Fourier series",
-    "On [-A, A], |s| = A/2 - (4A/π²) Σ cos(kπs/A)/k² over odd k, and E cos(t Σ σ_i a_i) is the product of "
-    "the cos(t a_i). Hoeffding's inequality bounds what lies outside [-A, A].",
-)
 _BLOCK_CELLS = 2**19
 _MOST_POINTS = 40  # for which every sign vector may be visited
 

@@ -7,11 +7,11 @@ from itertools import product
 import sympy as sp
 
 from symbound import limits
-from symbound.complexity.enumeration import ENUMERATION
 from symbound.complexity.sign_table import SignTable
 from symbound.derivation.notation.textbook_form import factored
-from symbound.derivation.steps import Lemma, Proof, Prose, say
+from symbound.derivation.steps import Proof, Prose, say
 from symbound.errors import TooLargeError
+from symbound.lemmas.sign_lemmas import ENUMERATION, PIECES
 from symbound.numerics.facts import all_hold
 from symbound.suprema.closed_forms.by_cases import (
     explain_candidates,
@@ -23,13 +23,6 @@ from symbound.suprema.closed_forms.pieces import multiplied_out, overlaid, piece
 from symbound.suprema.objective import Objective
 from symbound.suprema.rewrites import sentences
 
-PIECES = Lemma(
-    "pieces",
-    "Put the pieces together",
-    "Between the values of the constants at which some sign vector changes its winner, the mean of the "
-    "suprema is the mean of the winners' values.",
-    ("each supremum is continuous in the constants",),
-)
 _MOST_ROWS = 100  # of all the tables together
 
 

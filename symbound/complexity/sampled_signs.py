@@ -8,22 +8,15 @@ from symbound.complexity.classical_bounds import norm
 from symbound.complexity.mean_enclosures import rows_at_once
 from symbound.complexity.mean_plans import Mean, Task
 from symbound.derivation import notation as nt
-from symbound.derivation.steps import Lemma, say
+from symbound.derivation.steps import say
 from symbound.language.numbers import from_python
+from symbound.lemmas.sign_lemmas import MONTE_CARLO
 from symbound.numerics import intervals as iv
 from symbound.numerics.intervals import Bounds, Floats
 from symbound.numerics.sign_blocks import SignBlock, random_signs
 from symbound.solving.monte_carlo import Tally, interruption, monte_carlo, planned_margin
 from symbound.suprema.batches import Batch
 
-MONTE_CARLO = Lemma(
-    "monte-carlo",
-    "Sample the signs",
-    "If the predictions at point i lie in an interval of width c_i, flipping σ_i moves the centred supremum "
-    "by at most c_i. By McDiarmid's inequality, its mean over m draws is within sqrt(Σ c_i² log(2/δ)/(2m)) "
-    "of the expectation with probability at least 1 - δ.",
-    ("the draws are independent", "m is fixed beforehand"),
-)
 _INNER_SHARE = 0.02  # the tolerance of each supremum, as a share of the sampling margin
 
 

@@ -7,11 +7,12 @@ from itertools import product
 import sympy as sp
 
 from symbound import limits
-from symbound.complexity.enumeration import ENUMERATION, has_slow_roots
+from symbound.complexity.enumeration import has_slow_roots
 from symbound.complexity.high_dimension import WIDE
 from symbound.derivation import notation as nt
 from symbound.derivation.notation.textbook_form import factored
 from symbound.derivation.steps import Proof, Prose, Table, say
+from symbound.lemmas.sign_lemmas import ENUMERATION
 from symbound.model.sets.ball import Ball
 from symbound.model.sets.interval import Interval
 from symbound.numerics.facts import all_hold

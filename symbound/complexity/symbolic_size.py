@@ -2,12 +2,14 @@
 
 import sympy as sp
 
-from symbound.complexity.absolute_mean import WALK_ABS, by_central_limit, mean_slope, walk_mean
-from symbound.complexity.labeling_means import WALK_MAX, threshold_mean
+from symbound.complexity.absolute_mean import by_central_limit, mean_slope, walk_mean
+from symbound.complexity.labeling_means import threshold_mean
 from symbound.complexity.mean_plans import Mean, SignMean
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import SIGMA
-from symbound.derivation.steps import EVALUATION, say
+from symbound.derivation.steps import say
+from symbound.lemmas.arithmetic_lemmas import EVALUATION
+from symbound.lemmas.sign_lemmas import WALK_ABS, WALK_MAX
 from symbound.model.setting import SIZE
 from symbound.numerics.effort import Guarantee
 from symbound.solving.planner import method

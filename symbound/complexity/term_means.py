@@ -9,7 +9,9 @@ from symbound.complexity.mean_plans import Term
 from symbound.complexity.methods import means_of
 from symbound.derivation import notation as nt
 from symbound.derivation.notation.textbook_form import enclosure, factored
-from symbound.derivation.steps import Equation, Lemma, Proof, say
+from symbound.derivation.steps import Equation, Proof, say
+from symbound.lemmas.proof_lemmas import LINEARITY
+from symbound.lemmas.sign_lemmas import ODD_PART
 from symbound.model.sets.interval import Interval
 from symbound.numerics.leading_term import leading
 from symbound.suprema.combined_scores import M_OF_EITHER, M_OF_SIGNS
@@ -19,17 +21,6 @@ from symbound.suprema.rewrites import Rewrite, replay
 from symbound.suprema.scores import FixedScore, Score
 from symbound.suprema.support_score import SupportScore
 
-LINEARITY = Lemma(
-    "linearity",
-    "Take the mean term by term",
-    "The expectation of a sum is the sum of the expectations, and a signed sum has expectation 0.",
-)
-ODD_PART = Lemma(
-    "odd-part",
-    "Separate the part that changes sign",
-    "If M(σ) - L(σ) is the same for σ and -σ, and L is linear, then max(M(σ), M(-σ)) = M(σ) - L(σ) + |L(σ)|.",
-    ("each parameter set is symmetric about its centre",),
-)
 _UNIT = Interval((sp.Dummy(),), sp.S.NegativeOne, sp.S.One, True, True)
 
 

@@ -4,17 +4,11 @@ import sympy as sp
 
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import INPUT
-from symbound.derivation.steps import Lemma, Proof, say
+from symbound.derivation.steps import Proof, say
+from symbound.lemmas.sign_lemmas import UNBOUNDED_DIRECTION
 from symbound.numerics.facts import Facts
 from symbound.numerics.piecewise import choice
 from symbound.suprema.objective import Objective, written_direction
-
-UNBOUNDED_DIRECTION = Lemma(
-    "unbounded-direction",
-    "An unbounded direction",
-    "If the parameters can move without limit in a direction that changes a prediction on the sample, the "
-    "complexity is infinite. A direction that changes none has no effect.",
-)
 
 
 def prove_infinite(objective: Objective, proof: Proof) -> dict[str, object] | None:

@@ -218,7 +218,11 @@ def _dump_step(step: Step, writer: TextWriter) -> dict[str, Any]:
         "assumed": list(map(_dump_prose, step.assumed)),
         "equations": [[to_tree(equation.left), to_tree(equation.right)] for equation in step.equations],
         "table": _dump_table(step.table),
-    }
+    } | (
+        {"bindings": [{name: to_tree(v) for name, v in use} for use in step.bindings]}
+        if step.bindings
+        else {}
+    )
 
 
 def _load_step(data: dict[str, Any]) -> Step:
@@ -234,6 +238,7 @@ def _load_step(data: dict[str, Any]) -> Step:
         tuple(map(_load_prose, data["assumed"])),
         tuple(Equation(*map(from_tree, equation)) for equation in data["equations"]),
         _load_table(data["table"]),
+        tuple(tuple((name, from_tree(v)) for name, v in use.items()) for use in data.get("bindings", ())),
     )
 
 

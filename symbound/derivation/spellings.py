@@ -34,5 +34,6 @@ MARKS = {
     "∅": (r"\emptyset", "∅"), "none": (r"\text{--}", "–"),
     # Words
     "and": (r"\ \text{and}\ ", "and"), "or": (r"\ \text{or}\ ", "or"), "not": (r"\text{not}\,", "not"),
+    "for all": (r"\ \text{for all}\ ", "for all"), "prod": (r"\prod", "Π"),
     "for": (r"\ \text{for}\ ", "for"), "yes": (r"\text{yes}", "yes"), "no": (r"\text{no}", "no"),
 }  # fmt: skip

@@ -7,6 +7,7 @@ from typing import Any, TypedDict, Unpack, overload
 import sympy as sp
 
 from symbound.derivation.notation import Within
+from symbound.derivation.notation.basic_nodes import as_basic
 
 Prose = tuple[str | sp.Basic, ...]
 """Words with formulas among them. The words are always escaped, so they may hold a user's text."""
@@ -30,6 +31,29 @@ def listed(items: Sequence[Prose], separator: str = "; ") -> Prose:
 
 
 @dataclass(frozen=True)
+class Link:
+    """One line in the proof of a lemma. It continues the chain if it begins with a relation."""
+
+    formula: str
+    lemma: str  # the name of the lemma that it uses
+    why: str
+    at: str = ""  # the values of that lemma's variables, as in "F = 2*G; c = 1/2". A | starts another use
+
+
+@dataclass(frozen=True)
+class Form:
+    """One way to state a lemma: a claim and its premises, in the language that docs/prove.md describes."""
+
+    claim: str
+    given: str = ""
+    why: str = (
+        ""  # the reason on the page, in which {F} stands for the value of F. Without it, no search uses it
+    )
+    proof: tuple[Link, ...] = ()
+    every: str = ""  # a name in the premises, which must hold for all its values. A number is then positive
+
+
+@dataclass(frozen=True)
 class Lemma:
     """A named fact that justifies a step."""
 
@@ -39,9 +63,15 @@ class Lemma:
     premises: tuple[str, ...] = ()
     # How a sentence names it, as in "Use the margin bound", where the title will not do. It is not saved.
     called: str = field(default="", compare=False)
+    forms: tuple[Form, ...] = field(default=(), compare=False)
+    # Whether the kernel knows it as a rule of its own, so that a step needs no values for its variables.
+    is_rule: bool = field(default=False, compare=False)
+    # The statement that an earlier release saved, since `verify` takes any other for a forgery.
+    formerly: str = field(default="", compare=False)
 
 
-EVALUATION = Lemma("evaluation", "Evaluate", "Equal values may be put in for names.")
+Instance = tuple[tuple[str, sp.Basic], ...]
+"""The value of each variable of a lemma, by name."""
 
 
 @dataclass(frozen=True)
@@ -71,6 +101,7 @@ class Step:
     assumed: tuple[Prose, ...] = ()
     equations: tuple[Equation, ...] = ()
     table: Table | None = None
+    bindings: tuple[Instance, ...] = ()  # one for each use of the lemma
 
 
 @dataclass(frozen=True)
@@ -127,6 +158,11 @@ class DerivationContent(Sequence[Step]):
             yield subject, relation, step
 
 
+def at(**values: sp.Basic | int) -> Instance:
+    """Give values to the variables of a lemma."""
+    return tuple((name, as_basic(value)) for name, value in values.items())
+
+
 def renamed(item: Any, names: Mapping[sp.Basic, sp.Basic]) -> Any:
     """Substitute names in every formula of a step, a given, prose or a mapping of values."""
     return mapped(item, lambda formula: formula.xreplace(names)) if names else item
@@ -150,6 +186,7 @@ class Details(TypedDict, total=False):
     assumed: Sequence[Prose]
     equations: Sequence[Equation]
     table: Table | None
+    bindings: Sequence[Instance]
 
 
 class Proof:
@@ -176,9 +213,10 @@ class Proof:
         assumed: Sequence[Prose] = (),
         equations: Sequence[Equation] = (),
         table: Table | None = None,
+        bindings: Sequence[Instance] = (),
     ) -> None:
         """Add a step from the current expression to `right`, and continue from `right`."""
-        details = tuple(checked), tuple(assumed), tuple(equations), table
+        details = tuple(checked), tuple(assumed), tuple(equations), table, tuple(bindings)
         self.steps.append(Step(self.current, relation, right, lemma, reason, *details))
         self.current = right
 

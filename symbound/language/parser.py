@@ -19,9 +19,9 @@ from symbound.language.vocabulary import Vocabulary, letters_of
 _TITLE = re.compile(r"(?:[fghkKcCL]|ell)(?:[0-9]+|_\w+)?")
 
 
-def parse_formula(source: str, vocabulary: Vocabulary | None = None) -> Node:
+def parse_formula(source: str, vocabulary: Vocabulary | None = None, dialect: type[Parser] = Parser) -> Node:
     vocabulary = vocabulary or Vocabulary()
-    parser = Parser(vocabulary.separated(_on_one_line(source)), vocabulary)
+    parser = dialect(vocabulary.separated(_on_one_line(source)), vocabulary)
     parser.has_clauses = False
     _skip_title(parser)
     formula = parser.condition()

@@ -6,7 +6,7 @@ from typing import Any
 
 from symbound.language.tokens import Place
 
-CONDITIONS = frozenset({"compare", "member", "and", "or", "not"})
+CONDITIONS = frozenset({"compare", "member", "and", "or", "not", "every"})
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,7 @@ class Node:
     tuple, and, or           .                         the operands
     compare                  the operators, spaced     the operands
     member                   .                         subject, domain
+    every                    every                     a condition, then each `f in F` that it is about
     reals                    .                         none
     interval                 the two brackets          low, high
     set, hull                .                         the elements

@@ -15,6 +15,7 @@ import sympy as sp
 
 from symbound import limits, mentions
 from symbound.derivation import notation as nt
+from symbound.derivation.typed_notation import written
 from symbound.errors import ClassMention, InputError, Words
 from symbound.language.from_sympy import as_text
 from symbound.language.parser import parse_formula
@@ -25,7 +26,6 @@ from symbound.model.aliases import Formula
 from symbound.model.composition import COSTS, cost_formula, cost_text, outer_function, substitute_for_f
 from symbound.model.constants import Constants
 from symbound.model.declaration import coordinate_of
-from symbound.model.typed_notation import written
 
 
 class FunctionClass(ABC):

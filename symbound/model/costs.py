@@ -10,6 +10,7 @@ import sympy as sp
 from symbound import limits, mentions
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Given, listed, say
+from symbound.derivation.typed_notation import written
 from symbound.errors import InputError, Mention, argument
 from symbound.language.parser import check_glued, parse_formula
 from symbound.language.syntax import Node
@@ -20,7 +21,6 @@ from symbound.model.composition import COSTS, cost_formula, cost_text
 from symbound.model.constants import Constants
 from symbound.model.declaration import check_calls, coordinate_of
 from symbound.model.labels import Coding, Outcome, in_order, outcome_of, plain_outcome, shown_outcome, spelled
-from symbound.model.typed_notation import written
 from symbound.numerics.piecewise import choice
 
 COST_KEYS = ("cost", "cost_constants", "cost_coding")

@@ -10,6 +10,7 @@ from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import LABEL, POINT
 from symbound.derivation.steps import Given
+from symbound.derivation.typed_notation import written_clauses
 from symbound.errors import TooLargeError
 from symbound.language.to_sympy import Reader, Requirement
 from symbound.model.class_tree import Pointwise, Union, hole
@@ -19,7 +20,6 @@ from symbound.model.instance import Instance, instantiate
 from symbound.model.problem_statement import Named, class_given
 from symbound.model.recognition.constraints import Constraint
 from symbound.model.setting import Setting
-from symbound.model.typed_notation import written_clauses
 
 
 def member_of(

@@ -10,6 +10,7 @@ import sympy as sp
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import INPUT, POINT
 from symbound.derivation.steps import Given, Prose, listed, say
+from symbound.derivation.typed_notation import written, written_clauses
 from symbound.model.abstract_classes import AbstractClass
 from symbound.model.class_tree import Combination, FunctionClass
 from symbound.model.declaration import Declaration
@@ -17,7 +18,6 @@ from symbound.model.function_classes import AllFunctions
 from symbound.model.instance import Instance
 from symbound.model.sample import Sample
 from symbound.model.setting import SIZE, Setting
-from symbound.model.typed_notation import written, written_clauses
 
 _SHOWN_POINTS = 12
 _SHOWN_COLUMNS = 12

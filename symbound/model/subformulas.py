@@ -9,6 +9,7 @@ import sympy as sp
 from symbound import mentions
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import COORDINATE
+from symbound.derivation.typed_notation import written_clauses
 from symbound.errors import InputError, UnsupportedError
 from symbound.language.numbers import renamed, substitute
 from symbound.language.syntax import Node
@@ -24,7 +25,6 @@ from symbound.model.recognition.constraints import Among, Constraint, Relation, 
 from symbound.model.recognition.factors import finite_points, recognise
 from symbound.model.setting import Setting
 from symbound.model.spans import Span
-from symbound.model.typed_notation import written_clauses
 from symbound.numerics.polyhedra import Vector
 
 

@@ -8,9 +8,12 @@ import sympy as sp
 from symbound.derivation import notation as nt
 from symbound.derivation.notation import probability_nodes as st
 from symbound.derivation.result import Result
-from symbound.derivation.steps import EVALUATION, Lemma, Proof, Prose, listed, say
+from symbound.derivation.steps import Proof, Prose, listed, say
 from symbound.errors import InputError, UnsupportedError, argument
 from symbound.language.to_sympy import Reader
+from symbound.lemmas.arithmetic_lemmas import EVALUATION
+from symbound.lemmas.counting_lemmas import DECLARED_GROWTH
+from symbound.lemmas.size_lemmas import SAUER_EXPONENTIAL, SAUER_POLYNOMIAL, SAUER_SHELAH, VC_FINITE
 from symbound.model.abstract_classes import AbstractClass
 from symbound.model.class_tree import FunctionClass
 from symbound.model.function_classes import FiniteClass
@@ -20,21 +23,10 @@ from symbound.numerics.leading_term import leading
 from symbound.numerics.tightest import smallest
 from symbound.shattering.classifier_problem import setting_without_points
 from symbound.shattering.growth import growth_function
-from symbound.shattering.lemmas import SAUER_SHELAH
 from symbound.shattering.log_growth import log_at, log_of, relaxed_log
 from symbound.shattering.vc import vc_dimension
-from symbound.shattering.vc_upper_bounds import VC_FINITE
 
 _FORMS = ("best", "sauer", "polynomial", "exponential")
-DECLARED_GROWTH = Lemma(
-    "declared-growth", "The declared growth", "A class obeys the bound that it was declared with."
-)
-SAUER_POLYNOMIAL = Lemma(
-    "sauer-polynomial", "A polynomial bound", "C(n, 0) + ... + C(n, d) <= n^d + 1.", ("n >= 1",)
-)
-SAUER_EXPONENTIAL = Lemma(
-    "sauer-exponential", "A simpler bound", "C(n, 0) + ... + C(n, d) <= (e n/d)^d.", ("n >= d >= 1",)
-)
 _T = sp.Symbol("t")
 _LOG_INEQUALITY = nt.Chain(st.Log(nt.Terms(1, _T)), "≤", _T)
 

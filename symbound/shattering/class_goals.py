@@ -10,13 +10,14 @@ from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Proof, Prose, Table, say
 from symbound.errors import TooLargeError
+from symbound.lemmas.counting_lemmas import BOTH_HALVES, SHATTERED_SET
+from symbound.lemmas.size_lemmas import SAUER_SHELAH
 from symbound.model.class_tree import FunctionClass
 from symbound.model.function_classes import AllFunctions, FiniteClass
 from symbound.model.problem_statement import all_functions_given, finite_given
 from symbound.model.value_sets import finite_values
 from symbound.shattering.classifier_problem import CLASS
 from symbound.shattering.growth_formulas import binomial_sum
-from symbound.shattering.lemmas import BOTH_HALVES, SAUER_SHELAH, SHATTERED_SET
 from symbound.shattering.vc_search import VCSearch
 from symbound.shattering.vc_upper_bounds import VCUpperBound
 from symbound.solving.context import Context

@@ -10,9 +10,9 @@ from operator import and_, or_, xor
 import sympy as sp
 
 from symbound import limits
-from symbound.derivation.steps import Lemma
 from symbound.errors import EmptySetError, TooLargeError
 from symbound.language.numbers import substitute
+from symbound.lemmas.counting_lemmas import CRITICAL_VALUES
 from symbound.model.classifier import Branch, Point, holds
 from symbound.model.recognition.constraints import Relation, affine, comparisons_in, connected_groups
 from symbound.model.recognition.single_parameter import span_within
@@ -127,13 +127,6 @@ def outcomes_along(
     return list(accumulate(flips, xor))
 
 
-CRITICAL_VALUES = Lemma(
-    "critical-values",
-    "List the labelings",
-    "A comparison that is continuous in one parameter changes its outcome only at a zero. So the zeros, and "
-    "one value between each two of them, show every outcome.",
-    ("each comparison holds one parameter",),
-)
 _REASON = (
     "A label changes only where a parameter passes a value at which some comparison is a tie. "
     "Trying those values, and one between each two of them, gives every labeling."

@@ -7,12 +7,12 @@ import sympy as sp
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import say
 from symbound.errors import InputError
+from symbound.lemmas.counting_lemmas import ALL_FUNCTIONS
 from symbound.numerics.effort import Guarantee
 from symbound.shattering.class_goals import Finding, GrowthFunction, LabelingCount, VCDimension
 from symbound.shattering.classifier_problem import NOT_A_CLASSIFIER
 from symbound.shattering.growth_formulas import all_labelings
 from symbound.shattering.labeling_tables import without_parameters
-from symbound.shattering.lemmas import ALL_FUNCTIONS
 from symbound.solving.planner import method
 
 

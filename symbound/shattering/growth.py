@@ -8,10 +8,13 @@ from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.derivation import Derivation
 from symbound.derivation.result import Result, result_of
-from symbound.derivation.steps import EVALUATION, Lemma, Proof, say
+from symbound.derivation.steps import Proof, say
 from symbound.errors import InputError
 from symbound.language.from_sympy import as_text, symbols_in
 from symbound.language.parser import parse_formula
+from symbound.lemmas.arithmetic_lemmas import EVALUATION
+from symbound.lemmas.counting_lemmas import BOTH_HALVES, EXAMPLE, SHATTERED_SET, SOLVER
+from symbound.lemmas.size_lemmas import GROWTH_FUNCTION, VC_FINITE
 from symbound.model.aliases import Formula
 from symbound.model.class_tree import FunctionClass
 from symbound.numerics.effort import Effort, Guarantee
@@ -27,23 +30,11 @@ from symbound.shattering.classifier_problem import (
 )
 from symbound.shattering.growth_formulas import all_labelings, count_half_spaces, count_on_line
 from symbound.shattering.labeling_masks import LabelledPoints
-from symbound.shattering.lemmas import BOTH_HALVES, SHATTERED_SET, SOLVER
 from symbound.shattering.linear_family import LinearFamily
 from symbound.shattering.point_sets import may_be_piecewise
 from symbound.shattering.vc_search import VCSearch
-from symbound.shattering.vc_upper_bounds import (
-    VC_FINITE,
-)
 from symbound.solving.context import Context
 from symbound.solving.planner import method, solve
-
-GROWTH_FUNCTION = Lemma(
-    "growth-function",
-    "Definition",
-    "The growth function at n is the largest number of labelings that the class gives any n points. "
-    "With two labels it is at most 2^n.",
-)
-EXAMPLE = Lemma("example", "An example", "A maximum is at least the value at any one sample.")
 
 
 def growth_function(

@@ -7,19 +7,10 @@ import sympy as sp
 from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.name_clashes import free_name
-from symbound.derivation.steps import Lemma, Proof, say
+from symbound.derivation.steps import Proof, say
 from symbound.errors import TooLargeError
-from symbound.shattering.lemmas import GROWTH_LINE
+from symbound.lemmas.counting_lemmas import COVER_COUNT, GROWTH_LINE, PASCAL
 from symbound.shattering.line_family import LineFamily
-
-COVER_COUNT = Lemma(
-    "cover-count",
-    "Cover's count",
-    "n hyperplanes through the origin of R^k cut it into at most 2 (C(n - 1, 0) + ... + C(n - 1, k - 1)) "
-    "regions, and into exactly that many if any k of their normals are independent. Without the common "
-    "point, the count is C(n, 0) + ... + C(n, k).",
-)
-PASCAL = Lemma("pascal", "Pascal's rule", "C(n - 1, k - 1) + C(n - 1, k) = C(n, k).")
 
 
 def index_apart_from(names: Collection[str], **assumptions: bool) -> sp.Symbol:

@@ -8,10 +8,10 @@ from functools import partial
 import sympy as sp
 from flint import fmpz_mat
 
-from symbound.derivation.steps import Lemma
 from symbound.errors import TooLargeError, UndecidedError
 from symbound.language.numbers import substitute
 from symbound.language.to_sympy import compare
+from symbound.lemmas.counting_lemmas import ARRANGEMENT
 from symbound.model.classifier import Branch, Point
 from symbound.model.recognition.constraints import HalfSpace, Relation, half_spaces
 from symbound.model.separation import feature_basis, linear_form, offset_and_terms
@@ -26,13 +26,6 @@ from symbound.shattering.comparisons import as_inequality
 from symbound.shattering.labeling_masks import BranchLabelings, Inputs, Labelings, Witnesses, check_count
 from symbound.solving.planner import method
 
-ARRANGEMENT = Lemma(
-    "arrangement",
-    "List the labelings",
-    "If the condition is linear in the parameters, each point cuts the parameter set along a hyperplane, "
-    "and the labelings are the pieces that are not empty.",
-    ("the parameter set is a polyhedron, or the condition ignores scale and the set surrounds 0",),
-)
 _WIDE = 24  # with more parameters than this, those that are redundant on the points are dropped
 
 

@@ -11,6 +11,7 @@ from symbound import limits
 from symbound.derivation.steps import Lemma, Prose
 from symbound.errors import EmptySetError, UnsupportedError
 from symbound.language.numbers import substitute
+from symbound.lemmas.counting_lemmas import SOLVER
 from symbound.model.classifier import Classifier, Point
 from symbound.numerics.effort import Guarantee
 from symbound.shattering.halfspaces import by_arrangement, relaxation
@@ -21,7 +22,6 @@ from symbound.shattering.labeling_masks import (
     Witnesses,
     check_count,
 )
-from symbound.shattering.lemmas import SOLVER
 from symbound.shattering.solver_labelings import by_solver, can_hold
 from symbound.solving.context import Context
 from symbound.solving.planner import method, solve

@@ -10,8 +10,9 @@ from symbound.derivation.derivation import Derivation
 from symbound.derivation.indices import INPUT
 from symbound.derivation.name_clashes import AuxiliarySymbol
 from symbound.derivation.result import Result, result_of
-from symbound.derivation.steps import Lemma, Proof, listed, renamed, say
+from symbound.derivation.steps import Proof, listed, renamed, say
 from symbound.errors import InputError
+from symbound.lemmas.counting_lemmas import LABELINGS
 from symbound.model.class_tree import FunctionClass, as_class
 from symbound.model.column_order import with_ordered_columns
 from symbound.model.problem_statement import setting_givens
@@ -27,12 +28,6 @@ from symbound.shattering.labeling_search import find_labelings
 from symbound.shattering.labeling_tables import labeling_table, listed_witnesses
 from symbound.solving.context import Context
 from symbound.solving.planner import method, solve
-
-LABELINGS = Lemma(
-    "labelings",
-    "Definition",
-    "The labelings of a sample are the distinct vectors (h(x_1), ..., h(x_n)) for h in the class.",
-)
 
 
 def labelings(

@@ -5,7 +5,8 @@ import sympy as sp
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import INPUT, POINT
 from symbound.derivation.name_clashes import AuxiliarySymbol
-from symbound.derivation.steps import Lemma, say
+from symbound.derivation.steps import say
+from symbound.lemmas.counting_lemmas import VC_SINE
 from symbound.model.recognition.single_parameter import span_within
 from symbound.model.setting import SIZE
 from symbound.numerics.effort import Guarantee
@@ -14,13 +15,6 @@ from symbound.shattering.classifier_problem import ClassifierProblem
 from symbound.shattering.comparisons import as_inequality, is_linear_bound
 from symbound.shattering.growth_formulas import all_labelings
 from symbound.solving.planner import method
-
-VC_SINE = Lemma(
-    "vc-sine",
-    "Sets of every size are shattered",
-    "The signs of sin(2^i t) for i = 0, 1, 2, ... are the binary digits of t/(2π), so they can be anything.",
-    ("the frequency can be any small positive number",),
-)
 
 
 def _is_sine(subject: ClassifierProblem) -> bool:

@@ -8,9 +8,9 @@ import numpy as np
 import sympy as sp
 
 from symbound import limits
-from symbound.derivation.steps import Lemma
 from symbound.errors import EmptySetError, TooLargeError
 from symbound.language.numbers import substitute
+from symbound.lemmas.counting_lemmas import SUBDIVISION
 from symbound.model.recognition.single_parameter import span_within
 from symbound.model.sets.interval import Interval
 from symbound.numerics.effort import Guarantee
@@ -20,14 +20,6 @@ from symbound.numerics.intervals import Bounds
 from symbound.shattering.labeling_masks import BranchLabelings, Labelings, Witnesses, mask_of
 from symbound.solving.planner import method
 
-SUBDIVISION = Lemma(
-    "subdivision",
-    "Enclose the labelings",
-    "Interval arithmetic bounds a formula on a piece of the parameter's range. A piece on which every label "
-    "is settled gives a labeling; any other piece can only give labelings that agree with its settled "
-    "labels.",
-    ("there is one parameter, in a bounded range",),
-)
 _REASON = (
     "The parameter's range was halved again and again, and interval arithmetic settled the labels on each "
     "piece."

@@ -8,8 +8,9 @@ import sympy as sp
 from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import INPUT
-from symbound.derivation.steps import Lemma, say
+from symbound.derivation.steps import say
 from symbound.errors import InputError, TooLargeError, UnsupportedError
+from symbound.lemmas.counting_lemmas import DISTINCT_ROWS, EVERY_SUBSET
 from symbound.numerics.effort import Guarantee
 from symbound.numerics.polyhedra import Vector
 from symbound.shattering.class_goals import Finding, GrowthFunction, LabelingCount, VCDimension
@@ -18,15 +19,6 @@ from symbound.shattering.labeling_masks import mask_of
 from symbound.shattering.labeling_tables import without_parameters
 from symbound.shattering.vc_upper_bounds import vc_upper_bound
 from symbound.solving.planner import method
-
-DISTINCT_ROWS = Lemma(
-    "distinct-rows", "Count the rows", "The labelings of a listed class are its distinct rows."
-)
-EVERY_SUBSET = Lemma(
-    "every-subset",
-    "Try every subset",
-    "A class on finitely many points has finitely many subsets of each size, and each can be checked.",
-)
 
 
 def best_subset(rows: list[Vector], size: int) -> tuple[int, tuple[int, ...]]:

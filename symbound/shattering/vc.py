@@ -6,7 +6,8 @@ from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.derivation import Derivation
 from symbound.derivation.result import Result, result_of
-from symbound.derivation.steps import Lemma, Proof, listed, say
+from symbound.derivation.steps import Proof, listed, say
+from symbound.lemmas.counting_lemmas import VC_DIMENSION
 from symbound.model.class_tree import FunctionClass
 from symbound.model.setting import SIZE
 from symbound.numerics.effort import Effort, Guarantee
@@ -22,13 +23,6 @@ from symbound.shattering.classifier_problem import (
 from symbound.shattering.labeling_tables import labeling_table
 from symbound.solving.context import Context
 from symbound.solving.planner import method, solve
-
-VC_DIMENSION = Lemma(
-    "vc-dimension",
-    "Definition",
-    "A set is shattered if every labeling of it is given by some hypothesis. The VC dimension is the "
-    "largest size of a shattered set.",
-)
 
 
 def vc_dimension(

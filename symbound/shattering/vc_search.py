@@ -9,11 +9,11 @@ from symbound import limits
 from symbound.derivation.steps import say
 from symbound.errors import InputError, UnsupportedError
 from symbound.language.numbers import substitute
+from symbound.lemmas.counting_lemmas import SOLVER
 from symbound.numerics.effort import Guarantee
 from symbound.shattering.classifier_problem import ClassifierProblem
 from symbound.shattering.labeling_masks import Labelings, LabelledPoints, Points
 from symbound.shattering.labeling_search import find_labelings
-from symbound.shattering.lemmas import SOLVER
 from symbound.shattering.line_family import LineFamily, line_family
 from symbound.shattering.linear_family import LinearFamily
 from symbound.shattering.point_sets import along_line, candidate_points, point_sets

@@ -12,48 +12,21 @@ from symbound.derivation import notation as nt
 from symbound.derivation.indices import INPUT, POINT
 from symbound.derivation.name_clashes import AuxiliarySymbol
 from symbound.derivation.steps import Lemma, Prose, say
+from symbound.lemmas.counting_lemmas import (
+    GROWTH_LINE,
+    VC_COUNTING,
+    VC_EXTREME_POINTS,
+    VC_NESTED,
+    VC_VECTOR_SPACE,
+)
+from symbound.lemmas.size_lemmas import VC_FINITE
 from symbound.model.classifier import Branch
 from symbound.model.recognition.constraints import Relation, comparisons_in
 from symbound.model.separation import feature_basis, offset_and_terms
 from symbound.numerics.binomials import subsets_up_to
 from symbound.shattering.comparisons import as_inequality
 from symbound.shattering.growth_formulas import binomial_sum
-from symbound.shattering.lemmas import GROWTH_LINE
 from symbound.shattering.line_family import LineFamily
-
-VC_FINITE = Lemma(
-    "vc-finite",
-    "No larger set is shattered",
-    "Shattering d points takes 2^d hypotheses, so a class of N has VC dimension at most log2 N.",
-)
-VC_VECTOR_SPACE = Lemma(
-    "vc-vector-space",
-    "No larger set is shattered",
-    "If G is a vector space of functions of dimension k and g0 is fixed, the classifiers g + g0 >= 0 with g "
-    "in G have VC dimension k. So do those with > in place of >=.",
-    (
-        "the classifier is one comparison, and its parameters enter through the coefficients of fixed "
-        "features",
-    ),
-)
-VC_EXTREME_POINTS = Lemma(
-    "vc-extreme-points",
-    "No larger set is shattered",
-    "A classifier that requires k fixed features each to be below a threshold has VC dimension at most k. "
-    "So does its opposite.",
-)
-VC_NESTED = Lemma(
-    "vc-nested",
-    "No larger set is shattered",
-    "One threshold on a fixed feature gives at most one labeling with k positive points. So m such families "
-    "shatter d points only if C(d, floor(d/2)) <= m.",
-)
-VC_COUNTING = Lemma(
-    "vc-counting",
-    "No larger set is shattered",
-    "A condition has no more labelings than the product of the numbers for its comparisons, and a union no "
-    "more than the sum for its members. If that is below 2^n, no n points are shattered.",
-)
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ import sympy as sp
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import INPUT, OTHER_POINT, POINT
 from symbound.derivation.steps import Prose, say
+from symbound.lemmas.counting_lemmas import ALL_FUNCTIONS
 from symbound.model.distinct_points import require_distinct_values
 from symbound.model.domain import DeclaredDomain
 from symbound.model.function_classes import AllFunctions
@@ -21,7 +22,6 @@ from symbound.numerics.facts import Facts, all_hold
 from symbound.numerics.interval_evaluation import array_bounds, constant_bounds
 from symbound.numerics.intervals import Bounds
 from symbound.numerics.polyhedra import Vector
-from symbound.shattering.lemmas import ALL_FUNCTIONS
 from symbound.suprema.batches import Batch, Features
 from symbound.suprema.combined_scores import SumScore
 from symbound.suprema.linear_forms import SumValues, SumWeights

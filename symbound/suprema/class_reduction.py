@@ -6,6 +6,8 @@ from symbound.derivation import notation as nt
 from symbound.derivation.indices import INPUT, POINT
 from symbound.derivation.steps import Lemma, Prose, say
 from symbound.errors import UnsupportedError
+from symbound.lemmas.calculus_lemmas import CONVEX_HULL, MINKOWSKI_SUM, SCALING, ZERO_ONE_LOSS_CLASS
+from symbound.lemmas.supremum_lemmas import UNION_SUPREMUM
 from symbound.model.class_tree import Hull, Scale, Sum, Union, ZeroOneLoss
 from symbound.model.function_classes import AllFunctions, FiniteClass, HypothesisClass, KernelClass
 from symbound.model.members import as_formulas
@@ -18,34 +20,11 @@ from symbound.suprema.composed_parts import reduce_composition
 from symbound.suprema.finite_supremum import reduce_finite
 from symbound.suprema.formula_supremum import reduce_formula
 from symbound.suprema.kernel_supremum import reduce_kernel
-from symbound.suprema.loss_classes import ZERO_ONE_LOSS_CLASS, zero_one_terms
+from symbound.suprema.loss_classes import zero_one_terms
 from symbound.suprema.objective import Objective
 from symbound.suprema.rewrites import CLASS, FUNCTION
 from symbound.suprema.scores import FixedScore, Score
 from symbound.suprema.symbolic_dimension import reduce_in_any_dimension
-
-MINKOWSKI_SUM = Lemma(
-    "minkowski-sum",
-    "Sum of classes",
-    "The supremum over all f + g is the supremum over f plus the supremum over g, so R(F + G) = R(F) + R(G).",
-    ("the classes share no parameter",),
-)
-SCALING = Lemma(
-    "scaling",
-    "Multiple of a class",
-    "The functions of cF are the c f for f in F, so R(cF) = |c| R(F).",
-)
-UNION_SUPREMUM = Lemma(
-    "union-supremum",
-    "Union of classes",
-    "For each sign vector, the supremum over a union is the largest of the suprema over its members.",
-)
-CONVEX_HULL = Lemma(
-    "convex-hull",
-    "Convex hull",
-    "A weighted mean of functions scores no more than the best of them, so R(conv F) = R(F).",
-    ("the weights are not negative and add up to 1",),
-)
 
 # The combinations whose supremum follows from those of their parts. Any other is written as one formula.
 BY_PARTS: dict[type, tuple[Lemma, Prose]] = {

@@ -7,8 +7,9 @@ from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import POINT, SIGMA
 from symbound.derivation.name_clashes import AuxiliarySymbol
-from symbound.derivation.steps import Lemma, say
+from symbound.derivation.steps import say
 from symbound.errors import TooLargeError
+from symbound.lemmas.supremum_lemmas import RECODING
 from symbound.model.classifier import Classifier
 from symbound.shattering.labeling_masks import Labelings, mask_of
 from symbound.shattering.labeling_search import find_labelings
@@ -21,11 +22,6 @@ from symbound.suprema.scores import FixedScore, Score
 from symbound.suprema.threshold_supremum import reduce_thresholds
 from symbound.suprema.unlisted_labelings import Order, UnlistedScore, orders_of
 
-RECODING = Lemma(
-    "recoding",
-    "Write it with signs",
-    "A function with two values a < b is (a + b)/2 + ((b - a)/2) h, where h takes the values -1 and +1.",
-)
 _H, _H_I = AuxiliarySymbol("h"), sp.IndexedBase(AuxiliarySymbol("h"))[POINT]
 
 

@@ -7,24 +7,17 @@ import sympy as sp
 
 from symbound import limits
 from symbound.derivation import notation as nt
-from symbound.derivation.steps import Lemma, say
+from symbound.derivation.steps import say
 from symbound.errors import TooLargeError
+from symbound.lemmas.supremum_lemmas import CASES, ONE_FOR_EACH_LABELING
 from symbound.model.classifier import as_classifier
 from symbound.model.members import Parametric
 from symbound.model.recognition.constraints import Among, conjuncts
 from symbound.shattering.labeling_search import find_labelings
 from symbound.suprema.combined_scores import MaxScore
-from symbound.suprema.formula_supremum import CASES, reduce_formula
+from symbound.suprema.formula_supremum import reduce_formula
 from symbound.suprema.objective import Objective
 from symbound.suprema.scores import Score
-
-ONE_FOR_EACH_LABELING = Lemma(
-    "one-for-each-labeling",
-    "One classifier for each labeling",
-    "If some parameters act only through a classifier's labels on the sample, it is enough to try one value "
-    "of them for each labeling.",
-    ("no constraint links these parameters to others",),
-)
 
 
 def reduce_composition(

@@ -7,9 +7,10 @@ import sympy as sp
 
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import say
+from symbound.lemmas.support_lemmas import SUPPORT_FINITE
 from symbound.model.function_classes import FiniteClass
 from symbound.model.problem_statement import finite_given
-from symbound.model.sets.finite_set import SUPPORT_FINITE, FiniteSet
+from symbound.model.sets.finite_set import FiniteSet
 from symbound.numerics.polyhedra import Vector
 from symbound.suprema.objective import Objective
 from symbound.suprema.scores import Point, Score

@@ -12,6 +12,7 @@ from symbound.derivation.steps import Lemma, Prose, say
 from symbound.errors import TooLargeError
 from symbound.language.numbers import substitute
 from symbound.language.to_sympy import Requirement
+from symbound.lemmas.supremum_lemmas import CASES, ENDPOINTS, SUBSTITUTION
 from symbound.model.classifier import Classifier, as_classifier
 from symbound.model.members import Parametric
 from symbound.model.recognition.constraints import Constraint, affine
@@ -30,24 +31,6 @@ from symbound.suprema.linearisation import Part, linearised
 from symbound.suprema.nonlinear_supremum import exact_supremum, maximise_nonlinear_part
 from symbound.suprema.objective import Objective
 from symbound.suprema.scores import FixedScore, Point, Score
-
-SUBSTITUTION = Lemma(
-    "substitution",
-    "Substitute",
-    "Choosing a function of a parametrised class is choosing its parameters.",
-)
-CASES = Lemma(
-    "cases",
-    "Split into cases",
-    "The supremum over a union of parameter sets is the largest of the suprema over each.",
-)
-ENDPOINTS = Lemma(
-    "endpoints",
-    "Go to the ends",
-    "A function that is affine in one parameter, for any values of the others, is largest at an end of its "
-    "interval.",
-    ("the interval is closed and bounded", "no constraint links the parameter to another"),
-)
 
 
 @dataclass(frozen=True)

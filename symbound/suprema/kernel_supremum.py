@@ -8,11 +8,13 @@ from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import OTHER_POINT, POINT, SIGMA
 from symbound.derivation.name_clashes import AuxiliarySymbol
-from symbound.derivation.steps import EVALUATION, Equation, Given, Prose, say
+from symbound.derivation.steps import Equation, Given, Prose, say
+from symbound.derivation.typed_notation import written
+from symbound.lemmas.arithmetic_lemmas import EVALUATION
+from symbound.lemmas.support_lemmas import SUPPORT_RKHS_BALL
 from symbound.model.function_classes import KernelClass
 from symbound.model.sets import kernel_ball as rkhs
 from symbound.model.setting import Setting
-from symbound.model.typed_notation import written
 from symbound.numerics.polyhedra import Vector
 from symbound.suprema.gram import Gram
 from symbound.suprema.objective import Objective
@@ -62,7 +64,7 @@ def reduce_kernel(
     rewrite = Rewrite(
         before,
         rkhs.written_supremum(radius, setting.size),
-        rkhs.SUPPORT_RKHS_BALL,
+        SUPPORT_RKHS_BALL,
         rkhs.explanation(radius, setting.size, setting.names),
         assumed=(say("{} is a positive semidefinite kernel", rkhs.KERNEL),),
     )

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 import sympy as sp
 
 from symbound.derivation import notation as nt
-from symbound.derivation.steps import Lemma, Prose, say
+from symbound.derivation.steps import Prose, say
+from symbound.lemmas.proof_lemmas import SUPPORT_PRODUCT
+from symbound.lemmas.supremum_lemmas import LINEAR_REDUCTION, REPARAMETRISATION
 from symbound.model.sets.interval import Interval
 from symbound.model.sets.parameter_set import ParameterSet, Shape
 from symbound.numerics.facts import Facts
@@ -18,25 +20,6 @@ from symbound.suprema.objective import Objective
 from symbound.suprema.rewrites import Rewrite, sentences
 from symbound.suprema.scores import FixedScore, Point, Score
 from symbound.suprema.support_score import SupportScore
-
-LINEAR_REDUCTION = Lemma(
-    "linear-reduction",
-    "Collect terms",
-    "If f(x) = <w, φ(x)> + g(x), the sum of σ_i f(x_i) is <w, v> plus the sum of σ_i g(x_i), "
-    "where v is the sum of σ_i φ(x_i).",
-)
-SUPPORT_PRODUCT = Lemma(
-    "support-product",
-    "Split the supremum",
-    "Over a product of sets, the supremum of a sum of one term per set is the sum of the suprema.",
-    ("no constraint links two of the sets",),
-)
-REPARAMETRISATION = Lemma(
-    "reparametrisation",
-    "Change the parameter",
-    "The supremum of g(θ) v over θ is the supremum of u v over the range of g.",
-    ("θ enters through g(θ) alone",),
-)
 
 
 def _domain_of(sets: Sequence[Shape]) -> tuple[sp.Expr, sp.Expr]:

@@ -6,7 +6,6 @@ import sympy as sp
 
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import LABEL, POINT
-from symbound.derivation.steps import Lemma
 from symbound.errors import InputError, UnsupportedError, argument
 from symbound.model.class_tree import FunctionClass, ZeroOneLoss
 from symbound.model.classifier import output_pair
@@ -17,14 +16,6 @@ from symbound.model.losses import bind_loss
 from symbound.model.sample import Sample
 from symbound.model.setting import Setting
 from symbound.shattering.classifier_problem import NOT_A_CLASSIFIER, output_values, outputs_of
-
-ZERO_ONE_LOSS_CLASS = Lemma(
-    "zero-one-loss-class",
-    "The 0-1 loss",
-    "For predictions h and labels y in {-1, +1}, the 0-1 loss is (1 - y h)/2. So the loss class has half the "
-    "complexity of the class.",
-    ("predictions and labels take the same two values",),
-)
 
 
 def loss_coding(

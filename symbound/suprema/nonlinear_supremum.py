@@ -12,6 +12,7 @@ from symbound.derivation import notation as nt
 from symbound.derivation.steps import say
 from symbound.errors import UnsupportedError
 from symbound.language.numbers import substitute
+from symbound.lemmas.supremum_lemmas import KINKS
 from symbound.model.sets.parameter_set import Shape
 from symbound.model.sets.region import Region
 from symbound.numerics.integer_scaling import as_integer_rows
@@ -21,7 +22,7 @@ from symbound.suprema.closed_forms.candidate_score import CandidateScore, Escapi
 from symbound.suprema.closed_forms.feasible_set import FeasibleSet
 from symbound.suprema.closed_forms.limits_of_formulas import limit_at_infinity
 from symbound.suprema.closed_forms.maximisation import Maximisation, has_constants
-from symbound.suprema.closed_forms.vertices import KINKS, is_within_reach, kink_vertices
+from symbound.suprema.closed_forms.vertices import is_within_reach, kink_vertices
 from symbound.suprema.finite_supremum import best_row
 from symbound.suprema.linear_supremum import Piece, over_sets
 from symbound.suprema.linearisation import Part

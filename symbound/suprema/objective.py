@@ -11,6 +11,7 @@ from symbound.derivation import notation as nt
 from symbound.derivation.indices import INPUT, POINT, SIGMA
 from symbound.derivation.steps import Equation, Given, Lemma, Proof, Prose, say
 from symbound.errors import EmptySetError
+from symbound.lemmas.absolute_lemmas import ABSOLUTE_VALUE
 from symbound.model.class_tree import FunctionClass
 from symbound.model.labels import coding_givens, recoded
 from symbound.model.problem_statement import setting_givens
@@ -27,13 +28,6 @@ from symbound.suprema.loss_classes import loss_coding
 from symbound.suprema.rewrites import CLASS, FUNCTION, Rewrite, over_class, replay, sentences
 from symbound.suprema.scores import Best, Point, Score, UnboundedDirection
 from symbound.suprema.signed_sums import SignedSums
-
-ABSOLUTE_VALUE = Lemma(
-    "absolute-value",
-    "Remove the absolute value",
-    "With M(σ) the supremum of the sum of σ_i f(x_i), the supremum of its absolute value is max(M(σ), "
-    "M(-σ)). The two agree when F = -F.",
-)
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import sympy as sp
 
 from symbound.derivation import notation as nt
-from symbound.derivation.steps import EVALUATION, Equation, Lemma, Proof, Prose, Table, listed, say
+from symbound.derivation.steps import Equation, Lemma, Proof, Prose, Table, listed, say
+from symbound.lemmas.arithmetic_lemmas import EVALUATION
 
 CLASS = nt.Script("F")
 FUNCTION = sp.Symbol("f")

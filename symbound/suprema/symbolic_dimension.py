@@ -13,7 +13,9 @@ from symbound import mentions
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import COORDINATE, INPUT, LABEL, POINT
 from symbound.derivation.steps import say
+from symbound.derivation.typed_notation import written, written_clauses
 from symbound.errors import UnsupportedError
+from symbound.lemmas.supremum_lemmas import SUBSTITUTION
 from symbound.model.declaration import Declaration
 from symbound.model.instance import Instance, instantiate
 from symbound.model.members import Parametric
@@ -23,10 +25,8 @@ from symbound.model.recognition.factors import recognise
 from symbound.model.sets.interval import Interval
 from symbound.model.sets.parameter_set import ParameterSet
 from symbound.model.setting import Setting
-from symbound.model.typed_notation import written, written_clauses
 from symbound.numerics.polyhedra import Vector
 from symbound.suprema.definedness import check_defined
-from symbound.suprema.formula_supremum import SUBSTITUTION
 from symbound.suprema.linear_supremum import Piece, collect
 from symbound.suprema.linearisation import Linearised, linearised
 from symbound.suprema.objective import Objective

@@ -6,11 +6,12 @@ import sympy as sp
 
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import POINT, SIGMA
-from symbound.derivation.steps import Lemma, say
+from symbound.derivation.steps import say
 from symbound.errors import UnsupportedError
+from symbound.lemmas.support_lemmas import SUPPORT_FINITE
+from symbound.lemmas.supremum_lemmas import BEST_CUT
 from symbound.model.classifier import Classifier
 from symbound.model.distinct_points import require_distinct_values
-from symbound.model.sets.finite_set import SUPPORT_FINITE
 from symbound.model.sets.interval import Interval
 from symbound.numerics.max_over import MaxOver
 from symbound.shattering.growth_formulas import index_apart_from
@@ -18,14 +19,6 @@ from symbound.shattering.line_family import line_family
 from symbound.suprema.objective import Objective
 from symbound.suprema.scores import FormulaScore, Score
 from symbound.suprema.support_score import SupportScore
-
-BEST_CUT = Lemma(
-    "best-cut",
-    "Choose the cut",
-    "On n points in increasing order, a threshold labels the first k of them one way and the rest the other "
-    "way, for any k from 0 to n.",
-    ("the points are distinct",),
-)
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,9 @@ from symbound.derivation.derivation import Derivation
 from symbound.derivation.line_breaks import break_lines
 from symbound.derivation.notation import probability_nodes as st
 from symbound.derivation.notation.formula_printer import Pen
-from symbound.derivation.steps import EVALUATION, Proof
+from symbound.derivation.steps import Proof
 from symbound.derivation.widths import width
+from symbound.lemmas.arithmetic_lemmas import EVALUATION
 
 x, B = sp.symbols("x B")
 

@@ -15,12 +15,12 @@ from symbound.bounds.notation_values import put_values
 from symbound.derivation import notation as nt
 from symbound.derivation.notation import probability_nodes as st
 from symbound.derivation.steps import Given, Prose, say
+from symbound.derivation.typed_notation import written_clauses
 from symbound.errors import UnsupportedError, argument
 from symbound.model.function_classes import FiniteClass
 from symbound.model.numeric_arguments import decimal_if_exact
 from symbound.model.problem_statement import constant_givens, setting_givens
 from symbound.model.setting import SIZE
-from symbound.model.typed_notation import written_clauses
 from symbound.suprema.rewrites import CLASS
 
 

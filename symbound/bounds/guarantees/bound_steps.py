@@ -4,15 +4,16 @@ from collections.abc import Iterator
 
 import sympy as sp
 
-from symbound.bounds.concentration import CERTIFIED_LIMIT, kl_definition, written_kl
+from symbound.bounds.concentration import kl_definition, written_kl
 from symbound.bounds.guarantees.applied_theorem import AppliedTheorem, Share
 from symbound.bounds.guarantees.cost_properties import assumed_labels
 from symbound.bounds.guarantees.observed_cost import PREDICTOR
-from symbound.complexity.chains.route import COMBINING
 from symbound.derivation import notation as nt
 from symbound.derivation.notation.textbook_form import factored
-from symbound.derivation.steps import EVALUATION, Equation, Proof, Prose, Step, say
+from symbound.derivation.steps import Equation, Proof, Prose, Step, say
 from symbound.errors import InputError
+from symbound.lemmas.arithmetic_lemmas import COMBINING, EVALUATION
+from symbound.lemmas.inequality_lemmas import CERTIFIED_LIMIT
 from symbound.model.numeric_arguments import decimal_if_exact
 from symbound.numerics.confidence_limits import kl_inverse
 from symbound.suprema.rewrites import CLASS

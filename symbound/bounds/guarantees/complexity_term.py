@@ -21,14 +21,15 @@ from symbound.bounds.guarantees.supplied_complexity import (
 from symbound.bounds.notation_values import put_values, unevaluated
 from symbound.complexity.chains.class_parts import root_part
 from symbound.complexity.chains.rademacher_bound import expected_routes
-from symbound.complexity.chains.route import COMBINING, ChainSearch, Route
+from symbound.complexity.chains.route import ChainSearch, Route
 from symbound.complexity.empirical_complexity import computed_complexity
 from symbound.complexity.expected.expected_complexity import expected_rademacher
 from symbound.derivation import notation as nt
 from symbound.derivation.notation.textbook_form import textbook
 from symbound.derivation.result import Result
-from symbound.derivation.steps import EVALUATION, Proof, say
+from symbound.derivation.steps import Proof, say
 from symbound.errors import InputError, SymboundError, UnsupportedError, argument
+from symbound.lemmas.arithmetic_lemmas import COMBINING, EVALUATION
 from symbound.model.function_classes import FiniteClass, HypothesisClass
 from symbound.model.setting import SIZE
 from symbound.numerics.rounding import short_decimal

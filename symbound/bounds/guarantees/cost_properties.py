@@ -8,28 +8,21 @@ import sympy as sp
 from symbound import mentions
 from symbound.bounds.cost_range import written_range
 from symbound.bounds.guarantees.bound_case import Case
-from symbound.complexity.chains.calculus import CONTRACTION
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import LABEL, POINT
 from symbound.derivation.notation.textbook_form import factored
 from symbound.derivation.steps import Lemma, Prose, say
 from symbound.errors import InputError, argument
 from symbound.language.to_sympy import Reader
+from symbound.lemmas.calculus_lemmas import CONTRACTION, ZERO_ONE_LOSS_CLASS
+from symbound.lemmas.generalization_lemmas import COST_LOSS_CLASS
 from symbound.model.abstract_classes import AbstractClass
 from symbound.model.costs import Cost
 from symbound.model.function_classes import FiniteClass
 from symbound.model.labels import SIGNS, declared_labels, spelled
 from symbound.model.lipschitz import slope_bound
 from symbound.model.spans import Span, hull, largest
-from symbound.suprema.loss_classes import ZERO_ONE_LOSS_CLASS
 
-COST_LOSS_CLASS = Lemma(
-    "cost-loss-class",
-    "A cost of two predictions",
-    "If predictions are -1 or +1, and changing one changes its cost by at most Δ, the loss class has at most "
-    "Δ/2 times the complexity of the class.",
-    ("the class has two outputs",),
-)
 DECLARE_SUPPORT = (
     "Bound the parameters, and declare where all points and labels lie, as in ",
     mentions.support("norm(x, 2) <= 1; y in [-1, 1]"),

@@ -7,15 +7,19 @@ from symbound.bounds.guarantees.bound_case import Case
 from symbound.bounds.guarantees.capacities import class_size, log_growth
 from symbound.bounds.guarantees.claims import DELTA, Claim, bounded_costs, deviation, letter_for, sides
 from symbound.bounds.guarantees.cost_properties import require_classifier
-from symbound.bounds.guarantees.theorem import BOUNDED, FIXED, PREMISES, theorem
+from symbound.bounds.guarantees.theorem import FIXED, theorem
 from symbound.derivation import notation as nt
 from symbound.derivation.notation import probability_nodes as st
-from symbound.derivation.steps import Lemma, Prose, say
+from symbound.derivation.steps import Prose, say
 from symbound.errors import InputError, argument
+from symbound.lemmas.generalization_lemmas import (
+    FINITE_CLASS,
+    FINITE_CLASS_REALIZABLE,
+    OCCAM,
+    VC_MOHRI,
+    VC_VAPNIK,
+)
 from symbound.model.setting import SIZE
-
-_WITH = "With probability at least 1 - δ, every "
-_BINARY = (*PREMISES, "the class has two outputs", "the cost is 0-1")
 
 
 def _size(case: Case, name: str) -> tuple[sp.Expr, dict[sp.Symbol, sp.Expr], Prose]:
@@ -29,13 +33,7 @@ def _size(case: Case, name: str) -> tuple[sp.Expr, dict[sp.Symbol, sp.Expr], Pro
 
 
 @theorem(
-    Lemma(
-        "finite-class",
-        "Union bound over a finite class",
-        _WITH + "one of N hypotheses has C <= Ĉ + M sqrt(log(N/δ)/(2n)).",
-        BOUNDED,
-        called="the union bound for a finite class",
-    ),
+    FINITE_CLASS,
     sides="split",
     shared_event=FIXED,
 )
@@ -53,13 +51,7 @@ def finite(case: Case, _: str) -> Claim:
 
 
 @theorem(
-    Lemma(
-        "finite-class-realizable",
-        "Union bound for a predictor without errors",
-        _WITH + "one of N hypotheses that makes no error on the sample has C <= log(N/δ)/n.",
-        (*PREMISES, "the cost is 0-1"),
-        called="the union bound for a predictor without errors",
-    ),
+    FINITE_CLASS_REALIZABLE,
     about="perfect",
 )
 def realizable(case: Case, _: str) -> Claim:
@@ -86,12 +78,7 @@ def _in_bits(weight: sp.Expr) -> sp.Expr:
 
 
 @theorem(
-    Lemma(
-        "occam",
-        "Occam's razor",
-        _WITH + "f has C <= Ĉ + M sqrt(log(1/(p(f) δ))/(2n)).",
-        (*BOUNDED, "the weights p were fixed beforehand, and add up to at most 1"),
-    ),
+    OCCAM,
     reads=("prior",),
     sides="split",
 )
@@ -120,13 +107,7 @@ def occam(case: Case, _: str) -> Claim:
 
 
 @theorem(
-    Lemma(
-        "vc-mohri",
-        "The VC bound through Massart's lemma",
-        _WITH + "f has C <= Ĉ + sqrt(2 log Π(n)/n) + sqrt(log(1/δ)/(2n)).",
-        _BINARY,
-        called="the VC bound that follows from Massart's lemma",
-    ),
+    VC_MOHRI,
     shared_event=FIXED,
     names_growth=True,
 )
@@ -146,13 +127,7 @@ def mohri(case: Case, _: str) -> Claim:
 
 
 @theorem(
-    Lemma(
-        "vc-vapnik",
-        "The Vapnik-Chervonenkis bound",
-        _WITH + "f has |C - Ĉ| <= sqrt((8/n) log(4Π(2n)/δ)).",
-        _BINARY,
-        called="the Vapnik-Chervonenkis bound",
-    ),
+    VC_VAPNIK,
     sides="both",
     shared_event=FIXED,
     names_growth=True,

@@ -18,36 +18,21 @@ from symbound.bounds.guarantees.claims import (
     sides,
 )
 from symbound.bounds.guarantees.cost_properties import CostRange
-from symbound.bounds.guarantees.theorem import BOUNDED, theorem
+from symbound.bounds.guarantees.theorem import theorem
 from symbound.complexity.drawn_mean import drawn_mean
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import INPUT, LABEL, POINT, SIGMA
 from symbound.derivation.notation import probability_nodes as st
-from symbound.derivation.steps import Lemma, Proof, Prose, say
+from symbound.derivation.steps import Proof, Prose, say
 from symbound.errors import InputError
 from symbound.language.from_sympy import as_text
 from symbound.language.to_sympy import Reader
+from symbound.lemmas.generalization_lemmas import DRAWN_MEAN, DRAWN_SUPREMA, MCERA_DIRECT, MCERA_MCRAPPER
 from symbound.model.costs import PREDICTION, TRUTH
 from symbound.model.numeric_arguments import decimal_if_exact
 from symbound.model.setting import SIZE
 from symbound.numerics.deadline import Deadline
 from symbound.suprema.rewrites import CLASS, over_class
-
-_PREMISES = (
-    *BOUNDED,
-    "the m sign vectors are independent of the sample, and m was fixed beforehand",
-    "each supremum is exact or bounded from above",
-)
-DRAWN_MEAN = Lemma(
-    "centred-drawn-mean",
-    "The mean over the draws",
-    "The Monte Carlo bounds take the mean, over m sign vectors, of the supremum for the centred costs.",
-)
-DRAWN_SUPREMA = Lemma(
-    "drawn-suprema",
-    "Solve for each draw",
-    "An upper bound on each supremum gives an upper bound on their mean.",
-)
 
 
 def _drawn(case: Case, costs: CostRange) -> BoundedQuantity:
@@ -91,14 +76,7 @@ def _on_draws(known: BoundedQuantity) -> Prose:
 
 
 @theorem(
-    Lemma(
-        "mcera-direct",
-        "Monte Carlo Rademacher bound",
-        "With probability at least 1 - δ, every f has C <= Ĉ + 2R + 3M sqrt(log(1/δ)/(2n)), where R is the "
-        "mean over m drawn sign vectors of the supremum for the centred costs.",
-        _PREMISES,
-        called="the Monte Carlo Rademacher bound",
-    ),
+    MCERA_DIRECT,
     reads=("draws",),
     sides="split",
 )
@@ -119,14 +97,7 @@ def direct(case: Case, _: str) -> Claim:
 
 
 @theorem(
-    Lemma(
-        "mcera-mcrapper",
-        "Monte Carlo Rademacher bound (MCRapper)",
-        "With probability at least 1 - δ, every f has |C - Ĉ| <= 2r + sqrt(Mλ(4nr + Mλ))/n + Mλ/n + "
-        "M sqrt(λ/(2n)), where λ = log(4/δ) and r = max(0, R + M sqrt(λ/(2mn))).",
-        _PREMISES,
-        called="the MCRapper bound",
-    ),
+    MCERA_MCRAPPER,
     reads=("draws",),
     sides="both",
 )

@@ -14,21 +14,20 @@ from symbound.derivation import notation as nt
 from symbound.derivation.indices import INPUT, LABEL, POINT
 from symbound.derivation.notation.formula_printer import is_rounded
 from symbound.derivation.result import Result
-from symbound.derivation.steps import EVALUATION, Given, Lemma, Proof, Step, say
+from symbound.derivation.steps import Given, Proof, Step, say
+from symbound.derivation.typed_notation import written
 from symbound.errors import InputError, argument
 from symbound.language.from_sympy import as_text
 from symbound.language.parser import parse_formula
+from symbound.lemmas.arithmetic_lemmas import EVALUATION
+from symbound.lemmas.generalization_lemmas import MEAN_COST
 from symbound.model.function_classes import FiniteClass, HypothesisClass
 from symbound.model.labels import labels_of
 from symbound.model.losses import bind_loss
 from symbound.model.numeric_arguments import decimal_if_exact, legible
 from symbound.model.setting import SIZE, Setting
 from symbound.model.single_predictor import Member, loss_on_sample, sample_mean
-from symbound.model.typed_notation import written
 
-MEAN_COST = Lemma(
-    "mean-cost", "The cost on the sample", "The empirical cost is the mean of the costs of the n predictions."
-)
 PREDICTOR = sp.Symbol("f")
 _RAMP = "min(1, max(0, 1 - y*f/rho))"
 

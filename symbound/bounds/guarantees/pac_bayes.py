@@ -4,25 +4,17 @@ from dataclasses import replace
 
 from symbound.bounds.guarantees.bound_case import Case
 from symbound.bounds.guarantees.claims import DELTA, Claim, bounded_costs
-from symbound.bounds.guarantees.theorem import PREMISES, theorem
+from symbound.bounds.guarantees.theorem import theorem
 from symbound.derivation import notation as nt
 from symbound.derivation.notation import probability_nodes as st
-from symbound.derivation.steps import Lemma, say
+from symbound.derivation.steps import say
 from symbound.errors import InputError, argument
+from symbound.lemmas.generalization_lemmas import PAC_BAYES_KL, PAC_BAYES_MCALLESTER
 from symbound.model.setting import SIZE
-
-_PREMISES = (*PREMISES, "the cost lies in [0, 1]", "the prior P was fixed beforehand")
-_WITH = "With probability at least 1 - δ, every posterior Q has "
 
 
 @theorem(
-    Lemma(
-        "pac-bayes-kl",
-        "PAC-Bayes bound (Seeger, Maurer)",
-        _WITH + "kl(Ĉ(Q), C(Q)) <= (KL(Q, P) + log(2 sqrt(n)/δ))/n.",
-        _PREMISES,
-        called="the kl form of the PAC-Bayes bound",
-    ),
+    PAC_BAYES_KL,
     reads=("kl",),
     about="posterior",
     sides="both",
@@ -64,13 +56,7 @@ def kl_form(case: Case, _: str) -> Claim:
 
 
 @theorem(
-    Lemma(
-        "pac-bayes-mcallester",
-        "PAC-Bayes bound (McAllester)",
-        _WITH + "C(Q) <= Ĉ(Q) + sqrt((KL(Q, P) + log(2 sqrt(n)/δ))/(2n)).",
-        _PREMISES,
-        called="McAllester's PAC-Bayes bound",
-    ),
+    PAC_BAYES_MCALLESTER,
     reads=("kl",),
     about="posterior",
     sides="both",

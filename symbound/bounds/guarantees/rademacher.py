@@ -18,12 +18,21 @@ from symbound.bounds.guarantees.claims import (
 from symbound.bounds.guarantees.complexity_term import of_class, of_losses
 from symbound.bounds.guarantees.cost_properties import CostRange, require_classifier
 from symbound.bounds.guarantees.request import FORMS
-from symbound.bounds.guarantees.theorem import BOUNDED, PREMISES, Theorem, theorem
+from symbound.bounds.guarantees.theorem import Theorem, theorem
 from symbound.derivation import notation as nt
-from symbound.derivation.steps import Lemma, Prose, say
+from symbound.derivation.steps import Prose, say
 from symbound.errors import InputError, argument
+from symbound.lemmas.generalization_lemmas import (
+    ERM_EXCESS_RISK,
+    LECTURE_THEOREM,
+    LIPSCHITZ_REGRESSION,
+    MARGIN,
+    RADEMACHER_EMPIRICAL,
+    RADEMACHER_EMPIRICAL_SHARP,
+    RADEMACHER_EXPECTED,
+    SQUARED_LOSS,
+)
 
-_WITH = "With probability at least 1 - δ, and ε(δ) = sqrt(log(1/δ)/(2n)), "
 _EMPIRICAL = "empirical"  # the event of the sharp bound, which implies the other empirical forms
 
 
@@ -56,13 +65,7 @@ def _standard(
 
 
 @theorem(
-    Lemma(
-        "lecture-theorem",
-        "Rademacher bound for classifiers",
-        _WITH + "every f has C <= Ĉ + R_n(F) + ε(δ), or C <= Ĉ + R_D(F) + 3ε(δ/2).",
-        (*PREMISES, "predictions and labels are -1 or +1", "the cost is 0-1"),
-        called="the Rademacher bound for classifiers",
-    ),
+    LECTURE_THEOREM,
     forms=FORMS,
     sides="split",
     shared_event=_EMPIRICAL,
@@ -79,13 +82,7 @@ def lecture(case: Case, form: str) -> Claim:
 
 
 @theorem(
-    Lemma(
-        "margin",
-        "Margin bound",
-        _WITH + "every f has P(y f(x) <= 0) <= Ĉ_ρ + (2/ρ)R_n(F) + ε(δ), or with R_D(F) and 3ε(δ/2).",
-        (*PREMISES, "labels are -1 or +1", "ρ > 0 was fixed beforehand"),
-        called="the margin bound",
-    ),
+    MARGIN,
     forms=FORMS,
     reads=("margin",),
     about="margin",
@@ -109,13 +106,7 @@ def margin(case: Case, form: str) -> Claim:
 
 
 @theorem(
-    Lemma(
-        "squared-loss",
-        "Bound for the squared cost",
-        _WITH + "every f has C <= Ĉ + 4DR_n(F) + D²ε(δ), or with R_D(F) and 3D²ε(δ/2).",
-        (*PREMISES, "|f(x) - y| <= D on the whole support"),
-        called="the Rademacher bound for the squared cost",
-    ),
+    SQUARED_LOSS,
     forms=FORMS,
     sides="split",
     shared_event=_EMPIRICAL,
@@ -148,13 +139,7 @@ def squared(case: Case, form: str) -> Claim:
 
 
 @theorem(
-    Lemma(
-        "lipschitz-regression",
-        "Bound for a Lipschitz cost",
-        _WITH + "every f has C <= Ĉ + 2μR_n(F) + Mε(δ), or with R_D(F) and 3Mε(δ/2).",
-        (*BOUNDED, "the cost is μ-Lipschitz in the prediction"),
-        called="the Rademacher bound for a Lipschitz cost",
-    ),
+    LIPSCHITZ_REGRESSION,
     forms=FORMS,
     sides="split",
     shared_event=_EMPIRICAL,
@@ -178,25 +163,13 @@ def _bounded(case: Case, form: str) -> Claim:
 
 
 expected = Theorem(
-    Lemma(
-        "rademacher-expected",
-        "Rademacher bound",
-        _WITH + "every f has C <= Ĉ + 2R_n(loss(F)) + Mε(δ).",
-        BOUNDED,
-        called="the Rademacher bound for a bounded cost",
-    ),
+    RADEMACHER_EXPECTED,
     _bounded,
     forms=("expected",),
     sides="split",
 )
 empirical = Theorem(
-    Lemma(
-        "rademacher-empirical",
-        "Empirical Rademacher bound",
-        _WITH + "every f has C <= Ĉ + 2R_D(loss(F)) + 3Mε(δ/2).",
-        BOUNDED,
-        called="the empirical Rademacher bound for a bounded cost",
-    ),
+    RADEMACHER_EMPIRICAL,
     _bounded,
     forms=("empirical",),
     sides="split",
@@ -205,13 +178,7 @@ empirical = Theorem(
 
 
 @theorem(
-    Lemma(
-        "rademacher-empirical-sharp",
-        "Sharper empirical Rademacher bound",
-        _WITH + "every f has C <= Ĉ + 2R_D(loss(F)) + 2Mε(δ).",
-        BOUNDED,
-        called="the sharper empirical Rademacher bound",
-    ),
+    RADEMACHER_EMPIRICAL_SHARP,
     forms=("empirical",),
     sides="split",
     shared_event=_EMPIRICAL,
@@ -229,14 +196,7 @@ def sharp(case: Case, form: str) -> Claim:
 
 
 @theorem(
-    Lemma(
-        "erm-excess-risk",
-        "Excess risk of ERM",
-        _WITH + "a minimiser of Ĉ costs at most 2R_n(loss(F)) + 2Mε(δ/2), or 2R_D(loss(F)) + 4Mε(δ/3), more "
-        "than the best f.",
-        BOUNDED,
-        called="the Rademacher complexity",
-    ),
+    ERM_EXCESS_RISK,
     forms=FORMS,
     about="minimiser",
 )

@@ -13,8 +13,9 @@ from symbound.derivation import notation as nt
 from symbound.derivation.notation import probability_nodes as st
 from symbound.derivation.notation.textbook_form import quoted
 from symbound.derivation.result import Result
-from symbound.derivation.steps import Lemma, Proof, Prose, say
+from symbound.derivation.steps import Proof, Prose, say
 from symbound.errors import InputError, QuestionMention, SymboundError, argument
+from symbound.lemmas.generalization_lemmas import SUPPLIED
 from symbound.model.class_tree import FunctionClass
 from symbound.model.composition import cost_formula
 from symbound.model.distributions.distribution import DISTRIBUTION_KEYS
@@ -25,12 +26,6 @@ from symbound.numerics.rounding import short_decimal
 from symbound.suprema.rewrites import CLASS
 
 LOSSES = nt.Call(nt.Mark("loss"), CLASS)
-SUPPLIED = Lemma(
-    "supplied-complexity",
-    "The given complexity",
-    "Any upper bound may stand for a complexity in a bound on the expected cost.",
-    ("the value is at least the complexity",),
-)
 _ASKS = ("rademacher", "expected-rademacher", "rademacher-bound")
 _CLASS_KEYS = ("class", "where", "constants", "inputs", "outputs", "loss")
 

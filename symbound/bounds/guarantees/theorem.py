@@ -9,8 +9,6 @@ from symbound.bounds.guarantees.claims import Claim
 from symbound.derivation.steps import Lemma
 from symbound.errors import InputError, argument
 
-PREMISES = ("the sample is i.i.d.", "the class and the cost were fixed before it was seen")
-BOUNDED = (*PREMISES, "the cost lies in a range of width M")
 FIXED = "fixed"  # the event of all bounds whose gap is known before the sample is seen
 
 Rule = Callable[[Case, str], Claim]  # from a case and a form; raises InputError where a premise fails

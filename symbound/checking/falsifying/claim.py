@@ -13,11 +13,12 @@ from symbound.checking.falsifying.claim_premises import (
     Premise,
     read_premise,
 )
-from symbound.checking.falsifying.claim_syntax import check_number, conjuncts, is_point_name, parse_premises
+from symbound.checking.falsifying.claim_syntax import check_number, is_point_name
 from symbound.checking.falsifying.class_expressions import OPERATIONS, ClassVariable, class_names, free_names
 from symbound.checking.falsifying.quantities import OF_CLASSES, Quantities
 from symbound.checking.falsifying.space import Space, space_of
 from symbound.errors import InputError, argument
+from symbound.language.claim_grammar import conjuncts, parse_premises
 from symbound.language.parser import parse_formula
 from symbound.language.syntax import Node
 from symbound.language.to_sympy import RESERVED

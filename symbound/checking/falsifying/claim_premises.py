@@ -7,7 +7,6 @@ from symbound.checking.falsifying.claim_syntax import A_SET, check_condition, is
 from symbound.checking.falsifying.class_expressions import (
     Mapped,
     SingleFunction,
-    class_symbol,
     has_hull,
     read_term,
     variable_name,
@@ -15,12 +14,13 @@ from symbound.checking.falsifying.class_expressions import (
 )
 from symbound.checking.falsifying.quantities import Quantities
 from symbound.derivation import notation as nt
+from symbound.derivation.claim_notation import class_symbol
 from symbound.derivation.indices import INPUT, POINT
 from symbound.derivation.steps import Prose, say
+from symbound.derivation.typed_notation import written
 from symbound.language.syntax import Node
 from symbound.model.class_tree import FunctionClass
 from symbound.model.declaration import check_calls
-from symbound.model.typed_notation import written
 from symbound.suprema.rewrites import FUNCTION
 
 

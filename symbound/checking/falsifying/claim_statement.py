@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 import sympy as sp
 
 from symbound.checking.falsifying.claim import Claim
-from symbound.checking.falsifying.class_expressions import class_symbol
 from symbound.checking.falsifying.listed_quantities import Rows
 from symbound.checking.falsifying.quantities import CONVENTIONS
 from symbound.checking.falsifying.search_state import Case
 from symbound.derivation import notation as nt
+from symbound.derivation.claim_notation import class_symbol
 from symbound.derivation.steps import Given, Prose, listed, say
+from symbound.derivation.typed_notation import written
 from symbound.model.class_tree import FunctionClass
 from symbound.model.function_classes import AllFunctions, FiniteClass, HypothesisClass, KernelClass
 from symbound.model.instance import Instance
@@ -22,7 +23,6 @@ from symbound.model.problem_statement import (
     name_classes,
 )
 from symbound.model.setting import SIZE
-from symbound.model.typed_notation import written
 from symbound.suprema.conventions import convention_named
 from symbound.suprema.kernel_supremum import kernel_given
 

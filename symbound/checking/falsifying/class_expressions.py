@@ -4,7 +4,6 @@ Its nodes are `ClassVariable`, `SingleFunction`, `Mapped`, `Union` and `Hull`. E
 member of its own.
 """
 
-import re
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
@@ -12,17 +11,14 @@ import sympy as sp
 
 from symbound.checking.falsifying.claim_syntax import check_number, is_point_name, with_holes
 from symbound.derivation import notation as nt
+from symbound.derivation.claim_notation import class_symbol
+from symbound.derivation.typed_notation import written
 from symbound.language.syntax import CONDITIONS, Node
 from symbound.model.class_tree import Combination, FunctionClass, Hull, Pointwise, Union, hole
 from symbound.model.constants import Constants
 from symbound.model.declaration import check_calls
-from symbound.model.typed_notation import written
 
 OPERATIONS = ("union", "hull", "conv", "compose")
-
-
-def class_symbol(name: str) -> sp.Expr:
-    return nt.Script(name) if re.fullmatch("[A-Z][0-9]*", name) else sp.Symbol(name)
 
 
 class _Leaf(FunctionClass):

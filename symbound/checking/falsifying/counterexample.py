@@ -15,9 +15,10 @@ from symbound.derivation import notation as nt
 from symbound.derivation.derivation import Derivation
 from symbound.derivation.notation.textbook_form import relation_mark
 from symbound.derivation.result import Result, result_of
-from symbound.derivation.steps import EVALUATION, Proof, Prose, Step, say
+from symbound.derivation.steps import Proof, Prose, Step, say
+from symbound.derivation.typed_notation import written
 from symbound.language.syntax import Node
-from symbound.model.typed_notation import written
+from symbound.lemmas.arithmetic_lemmas import EVALUATION
 from symbound.numerics.deadline import Deadline
 
 _ORDERS = {0: "The two sides are equal", 1: "The left side is the larger", -1: "The right side is the larger"}

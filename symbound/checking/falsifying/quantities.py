@@ -17,13 +17,13 @@ from symbound.checking.falsifying.class_expressions import (
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import INPUT, LABEL, POINT
 from symbound.derivation.notation import probability_nodes as st
+from symbound.derivation.typed_notation import written
 from symbound.errors import argument
 from symbound.language.syntax import Node
 from symbound.language.to_sympy import Reader
 from symbound.model.class_tree import FunctionClass, hole
 from symbound.model.declaration import coordinate_of
 from symbound.model.setting import SIZE
-from symbound.model.typed_notation import written
 from symbound.suprema.rewrites import FUNCTION
 
 CONVENTIONS = MappingProxyType({"R": "standard", "Rabs": "absolute", "Rbm": "bartlett-mendelson"})

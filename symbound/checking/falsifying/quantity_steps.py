@@ -14,7 +14,6 @@ from symbound.checking.falsifying.class_expressions import (
     ClassVariable,
     Mapped,
     SingleFunction,
-    class_symbol,
     has_hull,
     variable_name,
     written_term,
@@ -22,31 +21,17 @@ from symbound.checking.falsifying.class_expressions import (
 from symbound.checking.falsifying.quantities import CONVENTIONS, OVER_POINTS, Quantity
 from symbound.checking.falsifying.trial import Measurement, Trial
 from symbound.derivation import notation as nt
+from symbound.derivation.claim_notation import class_symbol
 from symbound.derivation.indices import INPUT, POINT, SIGMA
-from symbound.derivation.steps import EVALUATION, Equation, Lemma, Proof, Prose, Step, Table, renamed, say
+from symbound.derivation.steps import Equation, Proof, Prose, Step, Table, renamed, say
+from symbound.lemmas.arithmetic_lemmas import EVALUATION
+from symbound.lemmas.calculus_lemmas import CONVEX_HULL
+from symbound.lemmas.listing_lemmas import LIST_MEMBERS, LISTED_COMPLEXITY, READ_OFF
 from symbound.model.class_tree import FunctionClass, Hull, Union
 from symbound.model.function_classes import FiniteClass
 from symbound.model.problem_statement import name_classes
-from symbound.suprema.class_reduction import CONVEX_HULL
 from symbound.suprema.conventions import convention_named
 from symbound.suprema.rewrites import CLASS, FUNCTION
-
-LIST_MEMBERS = Lemma(
-    "list-members",
-    "List the members",
-    "On a sample, an operation on classes gives one vector of predictions for each choice of their members.",
-)
-LISTED_COMPLEXITY = Lemma(
-    "listed-complexity",
-    "Average over the sign vectors",
-    "The complexity of finitely many vectors is the mean, over all sign vectors, of the best scaled sum.",
-)
-READ_OFF = Lemma(
-    "listed-quantity",
-    "Read off",
-    "The size, the extreme values, the largest norm and the VC dimension of finitely many vectors are found "
-    "by going through them.",
-)
 
 
 def quantity_steps(trial: Trial, quantity: Quantity) -> list[Step]:

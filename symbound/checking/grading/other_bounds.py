@@ -17,6 +17,7 @@ from symbound.derivation.result import Result
 from symbound.derivation.steps import Prose, say
 from symbound.errors import SymboundError
 from symbound.language.syntax import Node
+from symbound.lemmas.inequality_lemmas import CLOPPER_PEARSON
 from symbound.numerics.deadline import Deadline
 
 _INFINITY = build("infinity")
@@ -72,7 +73,7 @@ class OtherBounds:
         """Yield values that no valid bound can be less than."""
         result = self.problem.result
         if self.problem.ask in BY_A_THEOREM:  # its `lower` is the other side of a bound, and proves nothing
-            if result.theorem == concentration.CLOPPER_PEARSON.name and not self.problem.data["two_sided"]:
+            if result.theorem == CLOPPER_PEARSON.name and not self.problem.data["two_sided"]:
                 yield self.problem.target.lower  # the exact tail, which nothing beats
             if "cost_range" not in self.problem.data and "cost" not in self.problem.data:
                 yield number(0)

@@ -8,51 +8,27 @@ from collections.abc import Iterator, Sequence
 import sympy as sp
 
 from symbound.complexity.chains.route import Part, Route, bound_through, conclude
-from symbound.complexity.labeling_means import MONOTONICITY
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import POINT
 from symbound.derivation.name_clashes import AuxiliarySymbol
 from symbound.derivation.notation import probability_nodes as st
-from symbound.derivation.steps import Equation, Lemma, Proof, say
+from symbound.derivation.steps import Equation, Proof, say
+from symbound.lemmas.calculus_lemmas import (
+    BOUNDED_WEIGHT,
+    CONTRACTION,
+    MAX_OF_CLASSES,
+    MINKOWSKI_SUM,
+    MONOTONICITY,
+    PRODUCT_OF_CLASSES,
+    SCALING,
+    TRANSLATION,
+    UNION,
+    ZERO_ONE_LOSS_CLASS,
+)
 from symbound.model.class_tree import Hull, Sum
 from symbound.model.lipschitz import lipschitz_constant
 from symbound.model.spans import Span
-from symbound.suprema.class_reduction import BY_PARTS, MINKOWSKI_SUM, SCALING
-from symbound.suprema.loss_classes import ZERO_ONE_LOSS_CLASS
-
-TRANSLATION = Lemma(
-    "translation",
-    "A fixed function",
-    "Adding one fixed function to all of F leaves R(F) as it is. So R({g}) = 0.",
-)
-CONTRACTION = Lemma(
-    "contraction",
-    "Contraction",
-    "If each φ_i is μ-Lipschitz on the values that F takes at x_i, then R(φ∘F) <= μ R(F).",
-    ("φ_i is μ-Lipschitz on those values",),
-)
-MAX_OF_CLASSES = Lemma(
-    "max-of-classes",
-    "A maximum of classes",
-    "The pointwise maxima, or minima, of one function from each F_k have complexity at most Σ R(F_k).",
-)
-UNION = Lemma(
-    "union",
-    "A union of classes",
-    "For K classes with values in [a, b], R(∪F_k) <= max R(F_k) + ((b - a)/2) sqrt(2 log K/n). If each "
-    "holds the function 0, then also R(∪F_k) <= Σ R(F_k).",
-)
-BOUNDED_WEIGHT = Lemma(
-    "bounded-weight",
-    "A bounded weight",
-    "For |a| <= A, R(aF) <= A R(F ∪ -F). That is A R(F) if F = -F, and at most A (2 R(F) + m/sqrt(n)) if "
-    "some function of F stays within m of 0. If 0 is in F and a >= 0, then R(aF) <= A R(F).",
-)
-PRODUCT_OF_CLASSES = Lemma(
-    "product-of-classes",
-    "A product of classes",
-    "If |f| <= a and |g| <= b, the products f g have complexity at most (a + b)(R(F) + R(G)).",
-)
+from symbound.suprema.class_reduction import BY_PARTS
 
 
 def by_range(part: Part) -> Iterator[Route]:

@@ -13,6 +13,7 @@ from symbound.complexity.chains.massart import by_count, by_growth, by_rows, cou
 from symbound.complexity.chains.networks import network_part
 from symbound.complexity.chains.route import ChainSearch, Part, Rule
 from symbound.derivation.indices import LABEL, POINT
+from symbound.derivation.typed_notation import written
 from symbound.errors import InputError, UnsupportedError
 from symbound.model import problem_statement
 from symbound.model.abstract_classes import AbstractClass, ReluNetwork
@@ -34,7 +35,6 @@ from symbound.model.sample import Sample
 from symbound.model.setting import Setting
 from symbound.model.spans import Span, hull
 from symbound.model.subformulas import Subformulas
-from symbound.model.typed_notation import written
 from symbound.model.value_sets import value_interval
 from symbound.numerics.effort import Effort
 from symbound.shattering.capacity import Capacity

@@ -6,29 +6,19 @@ import sympy as sp
 
 from symbound import limits
 from symbound.complexity.chains.linear_form import LinearForm
-from symbound.complexity.chains.norm_balls import JENSEN
 from symbound.complexity.chains.route import Part, Route, conclude
 from symbound.derivation import notation as nt
 from symbound.derivation.notation import probability_nodes as st
-from symbound.derivation.steps import EVALUATION, Equation, Lemma, Proof, say
+from symbound.derivation.steps import Equation, Proof, say
+from symbound.lemmas.arithmetic_lemmas import EVALUATION
+from symbound.lemmas.chain_lemmas import COVERING_NUMBER, DUDLEY
+from symbound.lemmas.proof_lemmas import JENSEN
 from symbound.model.lipschitz import slope_bound
 from symbound.model.norms import Coordinates, norm_of
 from symbound.model.spans import Span, scaled
 from symbound.model.subformulas import Subformulas
 from symbound.numerics.tightest import smallest
 
-DUDLEY = Lemma(
-    "dudley",
-    "Dudley's integral",
-    "If N(t) balls of radius t cover F in the root-mean-square distance on the sample, and all of F is "
-    "within c of one function, then R <= (12/sqrt(n)) times the integral of sqrt(log N(t)) from 0 to c/2.",
-)
-COVERING_NUMBER = Lemma(
-    "covering-number",
-    "Cover the parameters",
-    "A subset of a ball of radius r in k dimensions is covered by (1 + 2r/s)^k balls of radius s about its "
-    "own points. So a class that is L-Lipschitz in such parameters has N(t) <= (1 + 2rL/t)^k.",
-)
 _TWO = sp.S(2)
 
 

@@ -2,24 +2,19 @@
 
 import sympy as sp
 
-from symbound.complexity.chains.norm_balls import JENSEN
-from symbound.complexity.chains.route import COMBINING, ChainSearch, Route, conclude
+from symbound.complexity.chains.route import ChainSearch, Route, conclude
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import COORDINATE, LABEL, POINT
 from symbound.derivation.notation import probability_nodes as st
-from symbound.derivation.steps import Lemma, Proof, say
+from symbound.derivation.steps import Proof, say
 from symbound.errors import UnsupportedError
+from symbound.lemmas.arithmetic_lemmas import COMBINING
+from symbound.lemmas.proof_lemmas import JENSEN
+from symbound.lemmas.symmetrization_lemmas import EVERY_SAMPLE
 from symbound.model.distributions.distribution import Distribution
 from symbound.model.distributions.population import Population
 from symbound.model.recognition.constraints import affine
 from symbound.solving.context import Context
-
-EVERY_SAMPLE = Lemma(
-    "every-sample",
-    "Average over samples",
-    "R_n is the mean of the empirical complexity over samples. So a bound that holds on every sample in the "
-    "support holds for R_n.",
-)
 
 
 def averaged(

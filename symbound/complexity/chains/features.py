@@ -10,13 +10,11 @@ from symbound.complexity.chains.route import ChainSearch, conclude
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import COORDINATE, INPUT, POINT
 from symbound.derivation.notation import probability_nodes as st
-from symbound.derivation.steps import EVALUATION, Equation, Lemma, Proof, Prose, say
+from symbound.derivation.steps import Equation, Proof, Prose, say
+from symbound.lemmas.arithmetic_lemmas import EVALUATION
+from symbound.lemmas.proof_lemmas import LARGEST_POINTS
 from symbound.model.domain import square_of
 from symbound.model.norms import Coordinates, norm_of
-
-LARGEST_POINTS = Lemma(
-    "largest-points", "Use the declared support", "A sum of n terms is at most n times a bound on one term."
-)
 
 
 @dataclass(frozen=True)

@@ -16,12 +16,12 @@ from symbound.complexity.chains.networks import two_layers
 from symbound.complexity.chains.route import ChainSearch, Part, Rule
 from symbound.derivation.indices import INPUT, LABEL, POINT
 from symbound.derivation.steps import say
+from symbound.derivation.typed_notation import written
 from symbound.errors import InputError
 from symbound.language.syntax import Node
 from symbound.model.norms import Coordinates, norm_of
 from symbound.model.spans import Span, hull
 from symbound.model.subformulas import Subformulas
-from symbound.model.typed_notation import written
 from symbound.numerics.functions import VECTOR_FUNCTIONS
 from symbound.shattering.classifier_problem import outputs_of
 

@@ -7,23 +7,18 @@ import sympy as sp
 
 from symbound.complexity.chains.calculus import by_range
 from symbound.complexity.chains.features import put_in
-from symbound.complexity.chains.norm_balls import JENSEN
 from symbound.complexity.chains.route import ChainSearch, Part, Route, Rule
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import INPUT, OTHER_POINT, POINT, SIGMA
-from symbound.derivation.steps import Lemma, Proof, Prose, say
+from symbound.derivation.steps import Proof, Prose, say
 from symbound.errors import InputError
+from symbound.lemmas.chain_lemmas import KERNEL_TRACE
+from symbound.lemmas.proof_lemmas import JENSEN
+from symbound.lemmas.support_lemmas import SUPPORT_RKHS_BALL
 from symbound.model.function_classes import KernelClass
 from symbound.model.sets import kernel_ball as rkhs
 from symbound.model.spans import Span, scaled
 from symbound.suprema.kernel_supremum import check_kernel, kernel_given, kernel_radius
-
-KERNEL_TRACE = Lemma(
-    "kernel-trace",
-    "The trace",
-    "E σ'Kσ = tr K. So the ball of radius B in the space of a kernel has R <= B sqrt(tr K)/n.",
-    ("the kernel is positive semidefinite",),
-)
 
 
 def kernel_part(declared: KernelClass, name: sp.Expr, search: ChainSearch) -> Part:
@@ -48,7 +43,7 @@ def _by_trace(radius: sp.Expr, diagonal: sp.Expr, checked: tuple[Prose, ...], pa
     lead, root = search.over_n(radius), rkhs.written_supremum(sp.S.One, search.n)
     proof.equals(
         nt.Product(lead, nt.Mean(root)),
-        rkhs.SUPPORT_RKHS_BALL,
+        SUPPORT_RKHS_BALL,
         say("Start from the definition. ") + rkhs.explanation(radius, search.n, part.context.setting.names),
         checked=checked,
         assumed=[say("{} is a positive semidefinite kernel", rkhs.KERNEL)],

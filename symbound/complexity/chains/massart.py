@@ -8,11 +8,14 @@ import sympy as sp
 
 from symbound import limits
 from symbound.complexity.chains.calculus import written_span
-from symbound.complexity.chains.route import COMBINING, ChainSearch, Part, Route, Rule, conclude
+from symbound.complexity.chains.route import ChainSearch, Part, Route, Rule, conclude
 from symbound.derivation import notation as nt
 from symbound.derivation.notation import probability_nodes as st
-from symbound.derivation.steps import EVALUATION, Lemma, Proof, Prose, say
+from symbound.derivation.steps import Proof, Prose, say
 from symbound.errors import UnsupportedError
+from symbound.lemmas.arithmetic_lemmas import COMBINING, EVALUATION
+from symbound.lemmas.calculus_lemmas import GROWTH_BOUND, MASSART
+from symbound.lemmas.size_lemmas import SAUER_SHELAH
 from symbound.model.class_tree import FunctionClass
 from symbound.model.setting import SIZE
 from symbound.model.spans import largest
@@ -20,20 +23,6 @@ from symbound.numerics.leading_term import leading
 from symbound.numerics.polyhedra import Vector
 from symbound.shattering.capacity import Capacity
 from symbound.shattering.labelings import labelings
-from symbound.shattering.lemmas import SAUER_SHELAH
-
-MASSART = Lemma(
-    "massart",
-    "Massart's lemma",
-    "If a class has N vectors of predictions on the sample, all within Euclidean distance r of one point, "
-    "then R <= r sqrt(2 log N)/n.",
-)
-GROWTH_BOUND = Lemma(
-    "growth-bound",
-    "Massart's lemma for labelings",
-    "A class with values -1 and +1 has R <= sqrt(2 log Π(n)/n) on every sample of n points.",
-    ("the class has two outputs",),
-)
 
 
 def _massart(name: str, part: Part, count: sp.Expr, radius: sp.Expr, why: Prose) -> Route:

@@ -5,37 +5,23 @@ from functools import partial
 
 import sympy as sp
 
-from symbound.complexity.chains.calculus import CONTRACTION, by_range
+from symbound.complexity.chains.calculus import by_range
 from symbound.complexity.chains.features import Features
-from symbound.complexity.chains.norm_balls import JENSEN, ball_routes
+from symbound.complexity.chains.norm_balls import ball_routes
 from symbound.complexity.chains.route import ChainSearch, Part, Route, Rule
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import COORDINATE
 from symbound.derivation.name_clashes import AuxiliarySymbol
 from symbound.derivation.notation import probability_nodes as st
-from symbound.derivation.steps import Given, Lemma, Proof, Prose, say
+from symbound.derivation.steps import Given, Proof, Prose, say
+from symbound.lemmas.absolute_lemmas import ABSOLUTE_SUPREMUM
+from symbound.lemmas.calculus_lemmas import CONTRACTION
+from symbound.lemmas.chain_lemmas import GOLOWICH_DEPTH, RELU_TWO_LAYER
+from symbound.lemmas.proof_lemmas import JENSEN
 from symbound.model.abstract_classes import ReluNetwork
 from symbound.model.norms import NormBall
 from symbound.model.spans import Span, scaled
 
-RELU_TWO_LAYER = Lemma(
-    "relu-two-layer",
-    "Keep the best unit",
-    "Networks Σ w_j relu(<u_j, x>) of any width with Σ |w_j| ||u_j||_2 <= B have R <= 2B sqrt(Σ ||x_i||²)/n.",
-    ("hidden biases are part of u_j",),
-)
-ABSOLUTE_SUPREMUM = Lemma(
-    "absolute-supremum",
-    "Remove the absolute value",
-    "If F holds the function 0, then E sup |Σ σ_i f(x_i)| <= 2 E sup Σ σ_i f(x_i).",
-)
-GOLOWICH_DEPTH = Lemma(
-    "golowich-depth",
-    "Peel off the layers",
-    "ReLU networks with D weight matrices of Frobenius norms at most M_j have R <= (sqrt(2D log 2) + 1) "
-    "M_1 ... M_D sqrt(Σ ||x_i||²)/n.",
-    ("there are no biases", "the activation is 1-Lipschitz and positively homogeneous"),
-)
 _U, _W = AuxiliarySymbol("u"), AuxiliarySymbol("w")
 
 

@@ -11,36 +11,15 @@ from symbound.derivation import notation as nt
 from symbound.derivation.indices import COORDINATE, POINT, SIGMA
 from symbound.derivation.name_clashes import AuxiliarySymbol
 from symbound.derivation.notation import probability_nodes as st
-from symbound.derivation.steps import Lemma, Proof, Prose, listed, say
+from symbound.derivation.steps import Proof, Prose, listed, say
+from symbound.lemmas.absolute_lemmas import KHINTCHINE
+from symbound.lemmas.chain_lemmas import LINEAR_L1, LINEAR_L2, LINEAR_LP
+from symbound.lemmas.proof_lemmas import JENSEN
+from symbound.lemmas.support_lemmas import SUPPORT_LP_BALL
+from symbound.lemmas.supremum_lemmas import LINEAR_REDUCTION
 from symbound.model.norms import Coordinates, NormBall, norm_factor, norm_of
-from symbound.model.sets.ball import SUPPORT_LP_BALL
 from symbound.model.setting import SIZE
 from symbound.numerics.facts import Facts
-from symbound.suprema.linear_supremum import LINEAR_REDUCTION
-
-JENSEN = Lemma("jensen", "Jensen's inequality", "For Z >= 0 and q >= 1, E Z <= (E Z^q)^(1/q).")
-LINEAR_L2 = Lemma(
-    "linear-l2",
-    "The cross terms vanish",
-    "E||Σ σ_i x_i||² = Σ ||x_i||². So linear functions with ||w||_2 <= B have R <= B sqrt(Σ ||x_i||²)/n.",
-)
-LINEAR_L1 = Lemma(
-    "linear-l1",
-    "Massart's lemma for the columns",
-    "With c_j the Euclidean norm of column j, linear functions with ||w||_1 <= B have R <= B max_j c_j "
-    "sqrt(2 log(2d))/n.",
-)
-KHINTCHINE = Lemma(
-    "khintchine",
-    "Khintchine's inequality",
-    "(E|Σ σ_i a_i|^q)^(1/q) <= B_q ||a||_2, where B_q = 1 for q <= 2, and B_q = sqrt(2) (Γ((q + "
-    "1)/2)/sqrt(π))^(1/q) for q >= 2.",
-)
-LINEAR_LP = Lemma(
-    "linear-lp",
-    "From columns to points",
-    "If ||x_i||_q <= ρ for all i, the Euclidean norms of the columns have q-norm at most ρ n^max(1/2, 1/q).",
-)
 
 
 def ball_routes(

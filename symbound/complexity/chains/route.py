@@ -12,17 +12,13 @@ from symbound.derivation import notation as nt
 from symbound.derivation.indices import POINT, SIGMA
 from symbound.derivation.notation.textbook_form import textbook
 from symbound.derivation.steps import Details, Equation, Lemma, Proof, Prose, Step, renamed, say
+from symbound.lemmas.arithmetic_lemmas import COMBINING
 from symbound.model.setting import SIZE
 from symbound.model.spans import Span, largest
 from symbound.numerics.facts import Facts
 from symbound.numerics.tightest import is_tighter, typical
 from symbound.solving.context import Context
 
-COMBINING = Lemma(
-    "combining",
-    "Put in the bounds",
-    "A formula that increases with a quantity can only grow if a bound replaces it.",
-)
 ROOT_RATE = 1 / sp.sqrt(SIZE)
 
 

@@ -11,22 +11,18 @@ from symbound.complexity.expected.inner_class import InnerClass
 from symbound.complexity.expected.mean_formulas import binomial_limit, binomial_mean, readable
 from symbound.derivation import notation as nt
 from symbound.derivation.notation import probability_nodes as st
-from symbound.derivation.steps import EVALUATION, Equation, Lemma, Proof, Table, say
+from symbound.derivation.steps import Equation, Proof, Table, say
+from symbound.lemmas.arithmetic_lemmas import EVALUATION
+from symbound.lemmas.counting_lemmas import ALL_FUNCTIONS
+from symbound.lemmas.sample_lemmas import BINOMIAL_COUNT
 from symbound.model.distributions.almost_surely import coinciding
 from symbound.model.function_classes import AllFunctions
 from symbound.model.setting import SIZE
 from symbound.model.value_sets import finite_values, value_interval
 from symbound.numerics.effort import Guarantee
-from symbound.shattering.lemmas import ALL_FUNCTIONS
 from symbound.solving.context import Context
 from symbound.solving.planner import method
 
-BINOMIAL_COUNT = Lemma(
-    "binomial-count",
-    "Count each point",
-    "Among n independent draws, a point of probability p occurs m times with probability "
-    "C(n, m) p^m (1 - p)^(n - m).",
-)
 _X = sp.Symbol("x")
 _SHOWN_MASSES = 3
 

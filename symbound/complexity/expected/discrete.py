@@ -6,13 +6,16 @@ import sympy as sp
 from flint import fmpz_poly
 
 from symbound import limits
-from symbound.complexity.absolute_mean import WALK_ABS, by_central_limit, walk_mean
+from symbound.complexity.absolute_mean import by_central_limit, walk_mean
 from symbound.complexity.expected.mean_formulas import AbsoluteMean, sum_of_walk_means
 from symbound.complexity.mean_plans import Mean
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import POINT, SIGMA
-from symbound.derivation.steps import EVALUATION, Lemma, Table, say
+from symbound.derivation.steps import Table, say
 from symbound.language.numbers import substitute
+from symbound.lemmas.arithmetic_lemmas import EVALUATION
+from symbound.lemmas.sample_lemmas import CONVOLUTION
+from symbound.lemmas.sign_lemmas import WALK_ABS
 from symbound.model.distributions.joint import BayesianNetwork, Outcomes, add_outcome
 from symbound.model.setting import SIZE
 from symbound.numerics.effort import Guarantee
@@ -20,13 +23,6 @@ from symbound.numerics.integer_scaling import as_integers
 from symbound.solving.context import Context
 from symbound.solving.planner import method
 
-CONVOLUTION = Lemma(
-    "convolution",
-    "The law of a sum",
-    "If independent terms take the whole number k with probability q_k, their sum over n terms takes m with "
-    "the probability that is the coefficient of z^m in (Σ q_k z^k)^n.",
-    ("the values are whole numbers, after scaling",),
-)
 _SHOWN_VALUES = 12
 
 

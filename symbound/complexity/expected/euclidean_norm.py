@@ -11,26 +11,13 @@ from symbound.complexity.mean_plans import Mean
 from symbound.derivation import notation as nt
 from symbound.derivation.notation import probability_nodes as st
 from symbound.derivation.notation.textbook_form import factored
-from symbound.derivation.steps import Equation, Lemma, Prose, say
+from symbound.derivation.steps import Equation, Prose, say
+from symbound.lemmas.sample_lemmas import CHI_MEAN, NORMAL_LENGTH
 from symbound.model.setting import SIZE
 from symbound.numerics.effort import Guarantee
 from symbound.numerics.normal_norms import mean_length
 from symbound.solving.context import Context
 from symbound.solving.planner import method
-
-CHI_MEAN = Lemma(
-    "chi-mean",
-    "The length of a normal vector",
-    "A vector of d independent standard normal coordinates has mean length sqrt(2) Γ((d + 1)/2)/Γ(d/2).",
-    ("the coordinates are independent", "they are centred normal, with one standard deviation"),
-)
-NORMAL_LENGTH = Lemma(
-    "normal-length",
-    "The length as an integral",
-    "‖u‖ is the integral over t > 0 of (1 - exp(-t‖u‖²/2))/sqrt(2π t³). For a normal u with mean μ and "
-    "covariance C, that exponential has mean exp(-t<μ, (I + tC)^-1 μ>/2)/sqrt(det(I + tC)).",
-    ("the features are jointly normal",),
-)
 
 
 def splits_of(context: Context, features: Sequence[sp.Expr]) -> list[NormalSplit] | None:

@@ -4,13 +4,13 @@ import sympy as sp
 
 from symbound import limits
 from symbound.complexity.expected.expected_problem import ExpectedRademacher, Solution
-from symbound.complexity.expected.sampled_points import SIMULATED_MEAN
 from symbound.derivation import notation as nt
 from symbound.derivation.derivation import Derivation
 from symbound.derivation.notation.textbook_form import under_one_root
 from symbound.derivation.result import Result, marked_as_estimate, result_of
 from symbound.derivation.steps import say
 from symbound.errors import InputError, TooLargeError, argument
+from symbound.lemmas.sample_lemmas import SIMULATED_MEAN
 from symbound.model.aliases import Formula, Seed
 from symbound.model.class_tree import FunctionClass, as_class
 from symbound.model.distributions.distribution import DistributionLike, as_distribution

@@ -9,8 +9,9 @@ import sympy as sp
 from symbound import mentions
 from symbound.derivation import notation as nt
 from symbound.derivation.notation import probability_nodes as st
-from symbound.derivation.steps import Given, Lemma, Proof, Prose, say
+from symbound.derivation.steps import Given, Proof, Prose, say
 from symbound.errors import ClassMention, InputError, SymboundError, UnsupportedError
+from symbound.lemmas.sample_lemmas import DEFINITION
 from symbound.model.class_tree import FunctionClass
 from symbound.model.distributions.distribution import Distribution
 from symbound.model.distributions.joint import Joint, Outcomes
@@ -28,13 +29,6 @@ from symbound.suprema.loss_classes import loss_coding
 from symbound.suprema.objective import Objective
 from symbound.suprema.rewrites import CLASS
 
-DEFINITION = Lemma(
-    "expected-rademacher",
-    "Definition",
-    "The Rademacher complexity R_n is the expectation of the empirical one over samples of n independent "
-    "points from the distribution.",
-    ("n >= 1",),
-)
 SAMPLE = nt.Script("D")
 
 

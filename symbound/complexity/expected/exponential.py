@@ -9,18 +9,12 @@ from symbound.complexity.mean_plans import Mean
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import POINT, SIGMA
 from symbound.derivation.notation import probability_nodes as st
-from symbound.derivation.steps import Lemma, say
+from symbound.derivation.steps import say
+from symbound.lemmas.sample_lemmas import LAPLACE_SUM
 from symbound.model.distributions.laws import Exponential
 from symbound.model.setting import SIZE
 from symbound.numerics.effort import Guarantee
 from symbound.solving.planner import method
-
-LAPLACE_SUM = Lemma(
-    "laplace-sum",
-    "A sum of Laplace variables",
-    "A sum of n independent Laplace variables of scale 1 is a centred normal variable whose variance is "
-    "twice a Gamma(n) variable. Its absolute value has mean 2 Γ(n + 1/2)/(sqrt(π) Γ(n)).",
-)
 
 
 @method(AbsoluteMean, Guarantee.EXACT, rank=40)

@@ -8,6 +8,7 @@ from symbound.complexity.expected.expected_problem import SAMPLE, ExpectedRadema
 from symbound.derivation import notation as nt
 from symbound.derivation.notation import probability_nodes as st
 from symbound.derivation.steps import Given, Proof, say
+from symbound.lemmas.calculus_lemmas import CONVEX_HULL, ZERO_ONE_LOSS_CLASS
 from symbound.model.class_tree import Hull, ZeroOneLoss
 from symbound.model.function_classes import AllFunctions
 from symbound.model.members import as_formulas
@@ -19,8 +20,6 @@ from symbound.model.problem_statement import (
     name_classes,
 )
 from symbound.model.setting import Setting
-from symbound.suprema.class_reduction import CONVEX_HULL
-from symbound.suprema.loss_classes import ZERO_ONE_LOSS_CLASS
 from symbound.suprema.rewrites import CLASS
 
 

@@ -10,18 +10,11 @@ from symbound.complexity.expected.mean_formulas import midpoint_and_error
 from symbound.complexity.mean_plans import Mean
 from symbound.derivation import notation as nt
 from symbound.derivation.notation import probability_nodes as st
-from symbound.derivation.steps import Lemma, say
+from symbound.derivation.steps import say
+from symbound.lemmas.sample_lemmas import NORMAL_MAXIMUM
 from symbound.model.setting import SIZE
 from symbound.numerics.normal_norms import mean_largest
 from symbound.solving.context import Context
-
-NORMAL_MAXIMUM = Lemma(
-    "normal-maximum",
-    "The largest of normal variables",
-    "For independent centred normal u_j with standard deviations s_j, E max |u_j| is the integral over t > 0 "
-    "of 1 - Π erf(t/(s_j sqrt(2))). For two of them, it is sqrt(2 (s_1² + s_2²)/π).",
-    ("the features are independent and centred normal",),
-)
 
 
 def max_norm_mean(context: Context, features: Sequence[sp.Expr]) -> Mean | None:

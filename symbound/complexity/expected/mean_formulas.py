@@ -14,8 +14,9 @@ from symbound.derivation import notation as nt
 from symbound.derivation.decimals import decimal_text
 from symbound.derivation.notation import probability_nodes as st
 from symbound.derivation.notation.textbook_form import enclosure, factored
-from symbound.derivation.steps import EVALUATION, Proof, say
+from symbound.derivation.steps import Proof, say
 from symbound.errors import TooLargeError, argument
+from symbound.lemmas.arithmetic_lemmas import EVALUATION
 from symbound.model.distributions.joint import BayesianNetwork
 from symbound.model.distributions.laws import Law
 from symbound.model.setting import SIZE

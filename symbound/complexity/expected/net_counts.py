@@ -16,8 +16,10 @@ from symbound.complexity.expected.mean_formulas import readable
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import POINT, SIGMA
 from symbound.derivation.notation import probability_nodes as st
-from symbound.derivation.steps import EVALUATION, Given, Lemma, Proof, say
+from symbound.derivation.steps import Given, Proof, say
 from symbound.errors import UnsupportedError
+from symbound.lemmas.arithmetic_lemmas import EVALUATION
+from symbound.lemmas.sample_lemmas import NET_COUNTS
 from symbound.model.setting import SIZE
 from symbound.numerics.effort import Guarantee
 from symbound.numerics.integer_scaling import as_integer_rows
@@ -26,14 +28,6 @@ from symbound.solving.planner import method
 from symbound.suprema.objective import Objective
 from symbound.suprema.rewrites import CLASS, FUNCTION, over_class
 
-NET_COUNTS = Lemma(
-    "net-counts",
-    "Gather equal points",
-    "If z_k is the sum of the signs of the points that equal the outcome u_k, then Σ σ_i f(x_i) is "
-    "Σ z_k f(u_k). The vector z is a walk of n steps, each up or down in coordinate k with probability "
-    "p_k/2.",
-    ("the distribution has finitely many outcomes",),
-)
 _OUTCOMES = 300
 
 

@@ -12,28 +12,14 @@ from symbound.complexity.mean_plans import Mean
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import POINT, SIGMA
 from symbound.derivation.notation import probability_nodes as st
-from symbound.derivation.steps import Equation, Lemma, say
+from symbound.derivation.steps import Equation, say
+from symbound.lemmas.sample_lemmas import FOLDED_NORMAL, NORMAL_SUM
 from symbound.model.distributions.joint import BayesianNetwork
 from symbound.model.distributions.laws import Defined, Normal
 from symbound.model.setting import SIZE
 from symbound.numerics.effort import Guarantee
 from symbound.solving.context import Context
 from symbound.solving.planner import method
-
-NORMAL_SUM = Lemma(
-    "normal-sum",
-    "A sum of normal variables",
-    "If the a_i are independent and normal with mean 0 and standard deviation s, then Σ σ_i a_i is normal "
-    "with mean 0 and standard deviation s sqrt(n), and its absolute value has mean s sqrt(2n/π).",
-    ("the a_i are centred normal",),
-)
-FOLDED_NORMAL = Lemma(
-    "folded-normal",
-    "Condition on the signs",
-    "If Z is normal with mean t and standard deviation τ, then E|Z| = τ sqrt(2/π) exp(-t²/(2τ²)) + "
-    "t erf(t/(τ sqrt(2))).",
-    ("τ > 0",),
-)
 
 
 @dataclass(frozen=True)

@@ -5,17 +5,20 @@ from dataclasses import dataclass
 import sympy as sp
 
 from symbound import limits, mentions
-from symbound.complexity.absolute_mean import WALK_ABS, by_central_limit, walk_mean
+from symbound.complexity.absolute_mean import by_central_limit, walk_mean
 from symbound.complexity.expected.expected_problem import ExpectedRademacher, Solution
 from symbound.complexity.expected.line_classes import on_the_line
 from symbound.complexity.expected.mean_formulas import conclude, sum_of_walk_means, written_mean
-from symbound.complexity.labeling_means import HELD_WALK, WALK_MAX, best_run_cost, threshold_mean
+from symbound.complexity.labeling_means import best_run_cost, threshold_mean
 from symbound.complexity.mean_plans import Mean
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import POINT, SIGMA
 from symbound.derivation.name_clashes import AuxiliarySymbol
-from symbound.derivation.steps import EVALUATION, Equation, Given, Lemma, Proof, Prose, listed, say
+from symbound.derivation.steps import Equation, Given, Lemma, Proof, Prose, listed, say
 from symbound.errors import TooLargeError, UnsupportedError
+from symbound.lemmas.arithmetic_lemmas import EVALUATION
+from symbound.lemmas.sample_lemmas import BEST_CHANGES, ORDER_ONLY, WALK_IN_A_STRIP
+from symbound.lemmas.sign_lemmas import HELD_WALK, WALK_ABS, WALK_MAX
 from symbound.model.distributions.joint import BayesianNetwork
 from symbound.model.setting import SIZE
 from symbound.model.spans import span_of
@@ -25,25 +28,6 @@ from symbound.shattering.line_family import LineFamily
 from symbound.solving.context import Context
 from symbound.solving.planner import method
 
-ORDER_ONLY = Lemma(
-    "order-only",
-    "Only the order matters",
-    "If a class gives the same labelings on any n distinct points of a line, taken in order, its empirical "
-    "complexity is the same on all such samples. Under a continuous distribution that is R_n.",
-    ("the feature has no atoms", "the class can cut anywhere in the feature's range"),
-)
-WALK_IN_A_STRIP = Lemma(
-    "walk-in-a-strip",
-    "A walk between two walls",
-    "The walks that end at s and touch neither of two walls are counted by an alternating sum of binomial "
-    "coefficients, one for each reflection of s in the walls.",
-)
-BEST_CHANGES = Lemma(
-    "best-changes",
-    "Follow the best scores",
-    "The best score of the first k points with at most c changes of label follows from those of k - 1 points "
-    "with c and with c - 1 changes. So the gaps between these scores are a Markov chain.",
-)
 _BEST = nt.MaxOf(
     nt.Total(nt.Product(SIGMA[POINT], sp.IndexedBase(AuxiliarySymbol("h"))[POINT]), POINT, SIZE),
     nt.Chain(AuxiliarySymbol("h"), "∈", nt.Script("L")),

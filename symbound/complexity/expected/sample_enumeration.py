@@ -12,8 +12,10 @@ from symbound.derivation import notation as nt
 from symbound.derivation.notation import probability_nodes as st
 from symbound.derivation.notation.textbook_form import enclosure
 from symbound.derivation.result import Result
-from symbound.derivation.steps import EVALUATION, Lemma, Prose, Table, say
+from symbound.derivation.steps import Prose, Table, say
 from symbound.errors import TooLargeError, UndecidedError
+from symbound.lemmas.arithmetic_lemmas import EVALUATION
+from symbound.lemmas.sample_lemmas import MULTISETS
 from symbound.model.distributions.samples import count_multisets, multisets
 from symbound.numerics.effort import Guarantee
 from symbound.numerics.progress import progress_bar
@@ -22,13 +24,6 @@ from symbound.solving.planner import method
 from symbound.suprema.closed_forms.pieces import in_one_piecewise
 from symbound.suprema.rewrites import CLASS
 
-MULTISETS = Lemma(
-    "multisets",
-    "List the samples",
-    "The empirical complexity does not depend on the order of the points. A sample in which outcome k occurs "
-    "m_k times has probability n!/(Π m_k!) Π p_k^m_k.",
-    ("the distribution has finitely many outcomes",),
-)
 _LISTED_SAMPLES = 21
 _LISTED_NUMBERS = 10  # a sample with more numbers than this is shown as counts
 

@@ -10,9 +10,10 @@ from symbound.complexity.chains.class_parts import prediction_span
 from symbound.complexity.expected.draws import Simulation, Simulator
 from symbound.complexity.expected.expected_problem import ExpectedRademacher, Solution
 from symbound.derivation import notation as nt
-from symbound.derivation.steps import Equation, Lemma, Prose, say
+from symbound.derivation.steps import Equation, Prose, say
 from symbound.errors import UndecidedError, UnsupportedError
 from symbound.language.numbers import from_python
+from symbound.lemmas.sample_lemmas import SAMPLED_POINTS, SIMULATED_MEAN
 from symbound.model.distributions.simulation_options import as_decimals, rounded
 from symbound.model.setting import SIZE
 from symbound.model.spans import Span
@@ -24,19 +25,6 @@ from symbound.numerics.rounding import short_decimal
 from symbound.solving.monte_carlo import Tally, margin_equation, monte_carlo, opening
 from symbound.solving.planner import attempt, method
 
-SAMPLED_POINTS = Lemma(
-    "sampled-points",
-    "Simulate",
-    "If all predictions lie in an interval of width c, replacing one point and its sign moves the centred "
-    "supremum of (1/n) Σ σ_i f(x_i) by at most c/n. By McDiarmid's inequality, its mean over m independent "
-    "samples is within c sqrt(log(2/δ)/(2nm)) of R_n with probability at least 1 - δ.",
-    ("the interval holds the predictions on the whole support", "m is fixed beforehand"),
-)
-SIMULATED_MEAN = Lemma(
-    "simulated-mean",
-    "Simulate",
-    "The mean of the supremum over random samples and signs estimates R_n, and guarantees nothing.",
-)
 _DRAWS = sp.Symbol("m")
 
 

@@ -6,7 +6,6 @@ from dataclasses import replace
 import sympy as sp
 
 from symbound.complexity.absolute_mean import mean_slope
-from symbound.complexity.empirical_complexity import DEFINITION
 from symbound.complexity.expected.euclidean_norm import ball_mean, euclidean_mean
 from symbound.complexity.expected.expected_problem import SAMPLE, ExpectedRademacher, Solution
 from symbound.complexity.expected.max_norm import max_norm_mean
@@ -14,12 +13,13 @@ from symbound.complexity.expected.mean_formulas import AbsoluteMean, conclude, w
 from symbound.complexity.expected.unbounded_directions import unbounded_direction
 from symbound.complexity.mean_plans import Mean, Term
 from symbound.complexity.term_means import add_means, terms_of
-from symbound.complexity.unbounded import UNBOUNDED_DIRECTION
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import LABEL, POINT, SIGMA
 from symbound.derivation.notation import probability_nodes as st
 from symbound.derivation.notation.textbook_form import factored
-from symbound.derivation.steps import EVALUATION, Proof, say
+from symbound.derivation.steps import Proof, say
+from symbound.lemmas.arithmetic_lemmas import EVALUATION
+from symbound.lemmas.sign_lemmas import DEFINITION, UNBOUNDED_DIRECTION
 from symbound.model.sets.ball import Ball
 from symbound.model.setting import SIZE
 from symbound.numerics.effort import Guarantee

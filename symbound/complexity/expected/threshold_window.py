@@ -3,14 +3,15 @@
 import sympy as sp
 
 from symbound.complexity.absolute_mean import walk_value
-from symbound.complexity.expected.all_functions_mean import BINOMIAL_COUNT
 from symbound.complexity.expected.expected_problem import SAMPLE, ExpectedRademacher, Solution
 from symbound.complexity.expected.line_classes import on_the_line
 from symbound.complexity.expected.mean_formulas import as_line, binomial_limit, binomial_mean, readable
 from symbound.complexity.labeling_means import threshold_mean
 from symbound.derivation import notation as nt
 from symbound.derivation.notation import probability_nodes as st
-from symbound.derivation.steps import EVALUATION, Equation, Lemma, say
+from symbound.derivation.steps import Equation, say
+from symbound.lemmas.arithmetic_lemmas import EVALUATION
+from symbound.lemmas.sample_lemmas import BINOMIAL_COUNT, THRESHOLD_WINDOW
 from symbound.model.distributions.laws import Law
 from symbound.model.setting import SIZE
 from symbound.numerics.effort import Guarantee
@@ -18,14 +19,6 @@ from symbound.numerics.facts import Facts
 from symbound.shattering.line_family import LineFamily
 from symbound.solving.context import Context
 from symbound.solving.planner import method
-
-THRESHOLD_WINDOW = Lemma(
-    "threshold-window",
-    "Count the points in reach",
-    "If a threshold moves in an interval of probability p, the points outside it have fixed labels and add a "
-    "sum of mean 0. The number inside is binomial, and on those the threshold can cut anywhere.",
-    ("the feature has no atoms", "no absolute value"),
-)
 
 
 def _below(law: Law, t: sp.Expr, facts: Facts) -> sp.Expr | None:

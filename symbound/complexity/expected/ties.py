@@ -11,19 +11,13 @@ from symbound.complexity.expected.line_classes import on_the_line
 from symbound.complexity.expected.mean_formulas import readable
 from symbound.derivation import notation as nt
 from symbound.derivation.notation import probability_nodes as st
-from symbound.derivation.steps import EVALUATION, Equation, Lemma, say
+from symbound.derivation.steps import Equation, say
+from symbound.lemmas.arithmetic_lemmas import EVALUATION
+from symbound.lemmas.sample_lemmas import TIED_WALK
 from symbound.model.setting import SIZE
 from symbound.numerics.effort import Guarantee
 from symbound.numerics.walks import drawn_prefix_total
 from symbound.solving.planner import method
-
-TIED_WALK = Lemma(
-    "tied-walk",
-    "Walk along the outcomes",
-    "Let z_k be the sum of the signs at the k-th smallest outcome, and H_k = max(H_(k-1) + z_k, 0) with "
-    "H_0 = 0. Apart from a sum of mean 0, the best threshold scores twice the last H_k.",
-    ("the distribution has finitely many outcomes", "the class can cut anywhere", "no absolute value"),
-)
 
 
 @method(ExpectedRademacher, Guarantee.EXACT, rank=80)

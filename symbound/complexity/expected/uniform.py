@@ -11,7 +11,8 @@ from symbound.complexity.mean_plans import Mean
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import POINT, SIGMA
 from symbound.derivation.notation import probability_nodes as st
-from symbound.derivation.steps import Equation, Lemma, Prose, say
+from symbound.derivation.steps import Equation, Prose, say
+from symbound.lemmas.sample_lemmas import IRWIN_HALL
 from symbound.model.distributions.laws import Uniform
 from symbound.model.setting import SIZE
 from symbound.numerics.absolute_sums import binomials
@@ -19,12 +20,6 @@ from symbound.numerics.effort import Guarantee
 from symbound.solving.context import Context
 from symbound.solving.planner import method
 
-IRWIN_HALL = Lemma(
-    "irwin-hall",
-    "A sum of uniform variables",
-    "For a sum T of n independent variables uniform on [0, 1], E max(z - T, 0) is the sum over k <= z of "
-    "(-1)^k C(n, k) (z - k)^(n+1)/(n + 1)!. That is the integral of the Irwin-Hall distribution function.",
-)
 _SYMBOLIC_POINTS = 6
 
 

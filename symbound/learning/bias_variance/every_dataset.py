@@ -11,7 +11,7 @@ from symbound.derivation import notation as nt
 from symbound.derivation.long_numbers import printed_length
 from symbound.derivation.notation import probability_nodes as st
 from symbound.derivation.result import Result
-from symbound.derivation.steps import Lemma, Prose, Table, say
+from symbound.derivation.steps import Prose, Table, say
 from symbound.errors import TooLargeError, UnsupportedError, argument
 from symbound.learning.bias_variance.bias_variance_goal import BiasVariance
 from symbound.learning.bias_variance.finding import (
@@ -26,6 +26,7 @@ from symbound.learning.bias_variance.shortest_form import shortest_equivalent
 from symbound.learning.bias_variance.term_methods import term_method
 from symbound.learning.bias_variance.training import Training
 from symbound.learning.integration.expectation_steps import shown_answer
+from symbound.lemmas.variance_lemmas import EVERY_DATASET
 from symbound.model.distributions.joint import Outcomes
 from symbound.model.distributions.samples import (
     count_multisets,
@@ -36,14 +37,6 @@ from symbound.numerics.effort import Guarantee
 SHOWN_DATASETS = 12
 _SHOWN_POINTS = 4
 _SHORT = 44  # characters in a cell
-
-EVERY_DATASET = Lemma(
-    "every-dataset",
-    "Sum over the datasets",
-    "An expectation over n independent draws from a finite distribution is a sum over the multisets of n "
-    "outcomes, each weighted by its multinomial probability.",
-    ("the fit does not depend on the order of the points",),
-)
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from symbound.derivation import notation as nt
 from symbound.derivation.long_numbers import printed_length
 from symbound.derivation.notation.formula_printer import is_rounded
 from symbound.derivation.result import Result
-from symbound.derivation.steps import Lemma, Prose, say
+from symbound.derivation.steps import Prose, say
 from symbound.errors import InputError, UnsupportedError, argument
 from symbound.learning.bias_variance.bias_variance_goal import BiasVariance
 from symbound.learning.bias_variance.finding import Finding, FindingReport
@@ -19,24 +19,13 @@ from symbound.learning.bias_variance.training import read_size
 from symbound.learning.bias_variance.training_cost import TrainingCost
 from symbound.learning.costs.expected_cost import expected_cost
 from symbound.learning.fitting.task import default_cost
+from symbound.lemmas.variance_lemmas import COST_ON_TEST_POINT, OPTIMISM
 from symbound.model.aliases import Formula, Formulas, PredictorLike, Seed
 from symbound.model.class_tree import FunctionClass
 from symbound.model.costs import CostLike
 from symbound.model.distributions.distribution import DistributionLike, as_distribution
 from symbound.numerics.effort import Effort
 from symbound.solving.planner import solve
-
-OPTIMISM = Lemma(
-    "optimism",
-    "Subtract",
-    "The optimism of a fit is the expectation of its expected cost less that of its empirical cost.",
-)
-COST_ON_TEST_POINT = Lemma(
-    "cost-on-a-test-point",
-    "Definition",
-    "The mean over datasets of C(f_D) is the mean cost of f_D on a new point that is independent of the "
-    "dataset.",
-)
 
 
 def expected_empirical_cost(

@@ -14,9 +14,10 @@ from symbound.derivation.long_numbers import printed_length
 from symbound.derivation.notation import probability_nodes as st
 from symbound.derivation.notation.textbook_form import enclosure
 from symbound.derivation.result import Result, marked_as_estimate, result_of
-from symbound.derivation.steps import EVALUATION, Given, Lemma, Proof, Prose, Step, say
+from symbound.derivation.steps import Given, Lemma, Proof, Prose, Step, say
 from symbound.learning.bias_variance.shortest_form import shortest_equivalent
 from symbound.learning.integration.expectation_steps import shown_answer
+from symbound.lemmas.arithmetic_lemmas import EVALUATION
 from symbound.model.distributions.simulation_options import (
     as_decimals,
     rounded,

@@ -8,25 +8,18 @@ import sympy as sp
 from flint import fmpq, fmpq_mat
 
 from symbound import limits
-from symbound.derivation.steps import Lemma, Prose, say
+from symbound.derivation.steps import Prose, say
 from symbound.language.numbers import substitute
 from symbound.learning.bias_variance.bias_variance_goal import BiasVariance
 from symbound.learning.bias_variance.finding import RuleFindings
 from symbound.learning.bias_variance.term_methods import term_method
 from symbound.learning.bias_variance.weight_moments import mean_from, variance_from
+from symbound.lemmas.variance_lemmas import GIVEN_THE_INPUTS
 from symbound.model.distributions.samples import count_multisets, multisets
 from symbound.numerics.effort import Guarantee
 from symbound.numerics.rationals import from_flint, to_flint
 
 _SYMBOLIC_WORK = 30
-
-GIVEN_THE_INPUTS = Lemma(
-    "given-the-inputs",
-    "Condition on the inputs",
-    "Given the inputs, the least-squares weights are Ay for a fixed matrix A, so they have mean A f* and "
-    "covariance A diag(Var(y | x_i)) Aᵀ. Their covariance is the mean of that one, plus that of their mean.",
-    ("no constraint on the weights", "of several minimisers, the one of least norm is taken"),
-)
 
 
 @dataclass(frozen=True)

@@ -9,24 +9,13 @@ from symbound.derivation.indices import INPUT, LABEL, POINT
 from symbound.derivation.name_clashes import without_name_clashes
 from symbound.derivation.notation import probability_nodes as st
 from symbound.derivation.result import Result
-from symbound.derivation.steps import EVALUATION, Lemma, Proof, Prose, say
+from symbound.derivation.steps import Proof, Prose, say
 from symbound.learning.bias_variance.finding import DATASET, FITTED, over_datasets
 from symbound.learning.bias_variance.training import dataset_given
+from symbound.lemmas.arithmetic_lemmas import EVALUATION
+from symbound.lemmas.variance_lemmas import EMPIRICAL_MEAN, SAME_LAW
 from symbound.model.setting import SIZE
 
-EMPIRICAL_MEAN = Lemma(
-    "mean-of-empirical-cost",
-    "Use linearity",
-    "The empirical cost is the mean of the costs at the n points, so its expectation is the mean of theirs.",
-    ("the cost is not negative, or has a mean",),
-)
-SAME_LAW = Lemma(
-    "unbiased-empirical-cost",
-    "Each point is like a test point",
-    "If f is fixed before the dataset is drawn, cost(f(X_i), Y_i) has the law of cost(f(X), Y). So the "
-    "empirical cost of f has expectation C(f).",
-    ("f does not depend on the dataset", "every point has the law of a test point"),
-)
 ASK = "expected-empirical-cost"
 _COST, _PREDICTOR = sp.symbols("C f")
 

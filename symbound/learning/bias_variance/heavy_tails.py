@@ -20,21 +20,9 @@ from symbound.learning.bias_variance.regularity import (
     is_affine,
     used_inputs,
 )
+from symbound.lemmas.variance_lemmas import CROWDED_INPUTS
 from symbound.model.setting import SIZE
 
-CROWDED_INPUTS = Lemma(
-    "crowded-inputs",
-    "Nearly singular designs",
-    "Least squares predicts Σ a_i y_i at x, where Σ a_i g(x_i) = g(x) for every combination g of the "
-    "features. By Cauchy-Schwarz, Σ a_i² >= g(x)²/Σ g(x_i)². So if, with probability of order ε^k, some g is "
-    "of order ε^q at all inputs but not small at x, the noisy prediction has no moments of order k/q or "
-    "more.",
-    (
-        "no ridge and no constraint",
-        "the design has full rank with probability 1",
-        "near those inputs, their density and the noise stay away from 0",
-    ),
-)
 _GENERIC = say("the inputs have a density"), say("the design has full rank with probability 1")
 _REMEDY = say("A larger {}, a ridge penalty or bounded weights would make the variance finite.", SIZE)
 

@@ -8,7 +8,7 @@ import sympy as sp
 
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import INPUT
-from symbound.derivation.steps import Equation, Lemma, say
+from symbound.derivation.steps import Equation, say
 from symbound.learning.bias_variance.bias_variance_goal import BiasVariance
 from symbound.learning.bias_variance.double_integrals import mean_on_square
 from symbound.learning.bias_variance.finding import RuleFindings
@@ -18,22 +18,11 @@ from symbound.learning.bias_variance.regularity import finite_moments, has_full_
 from symbound.learning.bias_variance.shortest_form import shortest_equivalent
 from symbound.learning.bias_variance.term_methods import term_method
 from symbound.learning.bias_variance.weight_moments import estimates_from, mean_from, variance_from
+from symbound.lemmas.variance_lemmas import GAUSS_RULE, INTERPOLATION
 from symbound.model.distributions.laws import Uniform
 from symbound.numerics.effort import Guarantee
 from symbound.numerics.intervals import Floats
 
-INTERPOLATION = Lemma(
-    "interpolating-fit",
-    "Integrate over the dataset",
-    "With as many points as weights and a design of full rank, least squares passes through every point. "
-    "Cramer's rule gives the weights, and their moments are integrals over the points.",
-    ("no ridge and no constraint", "the design has full rank with probability 1"),
-)
-GAUSS_RULE = Lemma(
-    "gauss-rule",
-    "Integrate numerically",
-    "A Gauss-Legendre rule estimates the integral of a smooth function, and guarantees nothing.",
-)
 _MOST_POINTS = 4
 _NODES = {2: (40, 60), 3: (24, 36)}  # by dataset size: nodes per axis of the rough and the fine rule
 _AGREEMENT = 1e-7

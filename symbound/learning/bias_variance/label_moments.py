@@ -7,7 +7,7 @@ import sympy as sp
 
 from symbound.derivation import notation as nt
 from symbound.derivation.notation import probability_nodes as st
-from symbound.derivation.steps import Lemma, Proof, Step, Table, say
+from symbound.derivation.steps import Proof, Step, Table, say
 from symbound.errors import UnsupportedError
 from symbound.learning.bias_variance.finding import OPTIMAL, variance_of
 from symbound.learning.bias_variance.shortest_form import shortest_equivalent
@@ -15,17 +15,11 @@ from symbound.learning.integration.expectation import expectation
 from symbound.learning.integration.iterated_means import support
 from symbound.learning.optimal.conditional_law import Conditional, at_any_point, given_point
 from symbound.learning.optimal.ratios import ratio
+from symbound.lemmas.variance_lemmas import LABEL_MOMENTS
 from symbound.model.distributions.joint import BayesianNetwork
 from symbound.model.distributions.laws import Family
 from symbound.model.distributions.population import Population
 
-LABEL_MOMENTS = Lemma(
-    "label-moments",
-    "The optimal predictor",
-    "Under the squared cost the optimal prediction at x is E[Y | x], and its expected cost there is Var(Y | "
-    "x).",
-    ("the label has a finite second moment",),
-)
 Point = dict[sp.Symbol, sp.Expr]
 _SHOWN_POINTS = 12
 

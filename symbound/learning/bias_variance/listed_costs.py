@@ -9,7 +9,6 @@ from symbound.derivation.notation import probability_nodes as st
 from symbound.derivation.steps import say
 from symbound.language.numbers import substitute
 from symbound.learning.bias_variance.every_dataset import (
-    EVERY_DATASET,
     SHOWN_DATASETS,
     describe,
     fit_every_dataset,
@@ -18,6 +17,7 @@ from symbound.learning.bias_variance.every_dataset import (
 from symbound.learning.bias_variance.finding import DATASET
 from symbound.learning.bias_variance.shortest_form import shortest_equivalent
 from symbound.learning.bias_variance.training_cost import TEST_COST, TRAINING_COST, MeanCosts, TrainingCost
+from symbound.lemmas.variance_lemmas import EVERY_DATASET
 from symbound.model.distributions.joint import Outcomes
 from symbound.model.distributions.samples import (
     count_multisets,

@@ -12,8 +12,8 @@ from symbound.errors import UnsupportedError
 from symbound.learning.bias_variance.bias_variance_goal import BiasVariance
 from symbound.learning.bias_variance.finding import Finding, variance_of
 from symbound.learning.bias_variance.random_fits import columns_at, draw
-from symbound.learning.bias_variance.simulated_terms import SIMULATED_FITS
 from symbound.learning.bias_variance.term_methods import add_value, passing_over_divergence
+from symbound.lemmas.variance_lemmas import SIMULATED_FITS
 from symbound.model.distributions.samples import finite
 from symbound.numerics.effort import Guarantee
 from symbound.numerics.intervals import Floats

@@ -4,10 +4,10 @@ import numpy as np
 import sympy as sp
 
 from symbound.derivation import notation as nt
-from symbound.derivation.steps import Equation, Lemma, Prose, say
+from symbound.derivation.steps import Equation, Prose, say
 from symbound.learning.bias_variance.bias_variance_goal import BiasVariance
 from symbound.learning.bias_variance.finding import OPTIMAL, variance_of
-from symbound.learning.bias_variance.finite_designs import GIVEN_THE_INPUTS, describe, over_designs
+from symbound.learning.bias_variance.finite_designs import describe, over_designs
 from symbound.learning.bias_variance.random_fits import fit_random
 from symbound.learning.bias_variance.regularity import is_generic
 from symbound.learning.bias_variance.shortest_form import shortest_equivalent
@@ -15,6 +15,12 @@ from symbound.learning.bias_variance.simple_fits import sample_mean
 from symbound.learning.bias_variance.simulation_budget import checked_draws
 from symbound.learning.bias_variance.training_cost import MeanCosts, TrainingCost
 from symbound.learning.bias_variance.wishart import normal_design
+from symbound.lemmas.variance_lemmas import (
+    GIVEN_THE_INPUTS,
+    RESIDUAL_FREEDOM,
+    SAMPLE_VARIANCE,
+    SIMULATED_COSTS,
+)
 from symbound.model.distributions.samples import (
     finite,
 )
@@ -23,28 +29,6 @@ from symbound.numerics.effort import Guarantee
 from symbound.numerics.intervals import Floats
 from symbound.solving.monte_carlo import monte_carlo
 from symbound.solving.planner import method
-
-SAMPLE_VARIANCE = Lemma(
-    "sample-variance",
-    "The spread about a sample mean",
-    "The mean squared distance of n independent copies of Z from their own mean has expectation "
-    "(n - 1)/n · Var(Z).",
-    ("Z has a finite second moment",),
-)
-RESIDUAL_FREEDOM = Lemma(
-    "residual-freedom",
-    "Count the degrees of freedom",
-    "Least squares with p weights projects the n labels on a subspace of dimension p. If the labels are a "
-    "hypothesis plus uncorrelated errors of mean square r², the mean squared residual has expectation "
-    "(n - p)/n · r².",
-    ("no ridge and no constraint", "the design has full rank with probability 1", "n >= p"),
-)
-SIMULATED_COSTS = Lemma(
-    "simulated-costs",
-    "Simulate",
-    "The mean over random datasets of the fit's cost on its own dataset estimates the expectation, and "
-    "guarantees nothing.",
-)
 
 
 @method(TrainingCost, Guarantee.EXACT, rank=20)

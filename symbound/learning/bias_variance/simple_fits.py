@@ -7,7 +7,7 @@ import sympy as sp
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import POINT
 from symbound.derivation.notation import probability_nodes as st
-from symbound.derivation.steps import EVALUATION, Equation, Lemma, say
+from symbound.derivation.steps import Equation, say
 from symbound.language.numbers import substitute
 from symbound.learning.bias_variance.bias_variance_goal import BiasVariance
 from symbound.learning.bias_variance.finding import FITTED, OPTIMAL, RuleFindings, variance_of
@@ -15,22 +15,10 @@ from symbound.learning.bias_variance.regularity import finite_moments, has_full_
 from symbound.learning.bias_variance.shortest_form import shortest_equivalent
 from symbound.learning.bias_variance.term_methods import term_method
 from symbound.learning.bias_variance.weight_moments import mean_from, variance_from
+from symbound.lemmas.arithmetic_lemmas import EVALUATION
+from symbound.lemmas.variance_lemmas import SAMPLE_MEAN, UNBIASED_FIT
 from symbound.model.setting import SIZE
 from symbound.numerics.effort import Guarantee
-
-SAMPLE_MEAN = Lemma(
-    "sample-mean",
-    "A sample mean",
-    "The mean of n independent copies of Z has expectation E[Z] and variance Var(Z)/n.",
-    ("Z has a finite second moment",),
-)
-UNBIASED_FIT = Lemma(
-    "least-squares-unbiased",
-    "Least squares is unbiased",
-    "If f* is in a linear class and the design has full rank, then given the inputs, the least-squares "
-    "weights have those of f* as their mean. Without noise they are those of f*.",
-    ("no ridge and no constraint", "full rank with probability 1", "the weights have a mean"),
-)
 
 
 @term_method(Guarantee.EXACT, rank=10)

@@ -9,7 +9,7 @@ import sympy as sp
 from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.notation import probability_nodes as st
-from symbound.derivation.steps import Lemma, Prose, Table, say
+from symbound.derivation.steps import Prose, Table, say
 from symbound.learning.bias_variance.batch_least_squares import Solver
 from symbound.learning.bias_variance.bias_variance_goal import BiasVariance
 from symbound.learning.bias_variance.finding import Finding, RuleFindings, to_precision
@@ -18,6 +18,7 @@ from symbound.learning.bias_variance.regularity import finite_moments, has_full_
 from symbound.learning.bias_variance.simulation_budget import checked_draws
 from symbound.learning.bias_variance.term_methods import term_method
 from symbound.learning.bias_variance.weight_moments import begin_mean, rounded_formula
+from symbound.lemmas.variance_lemmas import SIMULATED_FITS
 from symbound.model.distributions.samples import (
     finite,
 )
@@ -29,14 +30,6 @@ from symbound.numerics.effort import Guarantee
 from symbound.numerics.intervals import Floats
 from symbound.solving.monte_carlo import monte_carlo, opening
 
-SIMULATED_FITS = Lemma(
-    "simulated-fits",
-    "Simulate",
-    "Over m independent datasets, the mean of the fitted curves estimates the mean predictor, and their "
-    "sample variance v estimates the variance. The squared distance of their mean from f*, less v/m, "
-    "estimates the squared bias. None of this guarantees anything.",
-    ("the moments are finite",),
-)
 _BATCHES = 20  # each has its own test inputs, so that their error is part of the standard error
 _LEAST_BATCHES = 4  # even if time has run out
 _TEST_POINTS = 4_000

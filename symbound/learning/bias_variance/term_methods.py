@@ -9,13 +9,14 @@ import sympy as sp
 from symbound.derivation import notation as nt
 from symbound.derivation.long_numbers import printed_length
 from symbound.derivation.notation import probability_nodes as st
-from symbound.derivation.steps import EVALUATION, say
+from symbound.derivation.steps import say
 from symbound.errors import UnsupportedError
 from symbound.learning.bias_variance.bias_variance_goal import BiasVariance
 from symbound.learning.bias_variance.finding import Finding, RuleFindings, squared_gap
 from symbound.learning.bias_variance.shortest_form import shortest_equivalent
 from symbound.learning.integration.antiderivatives import MayDiverge
 from symbound.learning.integration.expectation_steps import shown_answer
+from symbound.lemmas.arithmetic_lemmas import EVALUATION
 from symbound.numerics.effort import Guarantee
 from symbound.solving.planner import Method, method
 

@@ -7,7 +7,7 @@ import sympy as sp
 from symbound import mentions
 from symbound.derivation import notation as nt
 from symbound.derivation.notation import probability_nodes as st
-from symbound.derivation.steps import EVALUATION, Lemma, say
+from symbound.derivation.steps import say
 from symbound.errors import UnsupportedError
 from symbound.learning.bias_variance.bias_variance_goal import BiasVariance
 from symbound.learning.bias_variance.finding import (
@@ -23,25 +23,10 @@ from symbound.learning.bias_variance.heavy_tails import by_heavy_tail
 from symbound.learning.bias_variance.noise import Noise
 from symbound.learning.bias_variance.shortest_form import shortest_equivalent
 from symbound.learning.bias_variance.wishart import normal_heavy_tail
+from symbound.lemmas.arithmetic_lemmas import EVALUATION
+from symbound.lemmas.variance_lemmas import BIAS_VARIANCE, INFINITE_SPREAD, THREE_TERMS
 from symbound.solving.planner import solve
 
-BIAS_VARIANCE = Lemma(
-    "bias-variance",
-    "Decompose",
-    "At a fixed x, E(f_D(x) - Y)² = (E f_D(x) - f*(x))² + Var f_D(x) + Var(Y | x), where f*(x) = E[Y | x]. "
-    "The average over x is taken last.",
-    ("the squared cost", "finite second moments", "the test point is independent of the dataset"),
-)
-INFINITE_SPREAD = Lemma(
-    "infinite-spread",
-    "Bound by the variance",
-    "The mean squared distance of a prediction from an independent label is at least the prediction's "
-    "variance.",
-    ("the test point is independent of the dataset",),
-)
-THREE_TERMS = Lemma(
-    "three-terms", "Add the three terms", "A sum is known as well as the least known of its terms."
-)
 _LABEL = sp.Symbol("y")
 
 

@@ -19,18 +19,12 @@ from symbound.learning.bias_variance.finding import (
     variance_of,
 )
 from symbound.learning.bias_variance.shortest_form import shortest_equivalent
+from symbound.lemmas.variance_lemmas import RANDOM_WEIGHTS
 from symbound.model.distributions.simulation_options import (
     rounded,
 )
 from symbound.numerics.intervals import Floats
 
-RANDOM_WEIGHTS = Lemma(
-    "random-weights",
-    "Only the weights are random",
-    "If f_D(x) = g(x) + Σ w_j φ_j(x), its mean is g(x) + Σ E[w_j] φ_j(x), and its variance is "
-    "Σ_j Σ_k Cov(w_j, w_k) φ_j(x) φ_k(x).",
-    ("the weights have finite second moments",),
-)
 _SHOWN_WEIGHTS = 3
 
 

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 import sympy as sp
 
 from symbound.derivation import notation as nt
-from symbound.derivation.steps import Equation, Lemma, Prose, say
+from symbound.derivation.steps import Equation, Prose, say
 from symbound.learning.bias_variance.bias_variance_goal import BiasVariance
 from symbound.learning.bias_variance.finding import Finding, RuleFindings
 from symbound.learning.bias_variance.heavy_tails import HeavyTail
 from symbound.learning.bias_variance.shortest_form import shortest_equivalent
 from symbound.learning.bias_variance.term_methods import term_method
 from symbound.learning.bias_variance.weight_moments import mean_from
+from symbound.lemmas.variance_lemmas import INVERSE_WISHART, RANDOM_PROJECTION, WISHART_TAIL
 from symbound.model.distributions.joint import BayesianNetwork
 from symbound.model.distributions.laws import Defined, Normal
 from symbound.model.setting import SIZE
@@ -91,33 +92,6 @@ def _is_invertible(covariance: sp.Matrix, facts: Facts) -> bool:
     return covariance.rows <= _MOST_CORRELATED and facts.nonzero(
         sp.factor(covariance.det(method="berkowitz"))
     )
-
-
-_PREMISE = "the label is a hypothesis plus a residual that is independent of the features"
-INVERSE_WISHART = Lemma(
-    "inverse-wishart",
-    "A normal design",
-    "If S is the sum of z zᵀ over m independent z ~ N(0, Σ) in d dimensions, then E[S⁻¹] = Σ⁻¹/(m - d - 1). "
-    "Least-squares slopes are unbiased, and their covariance is E[S⁻¹] times the mean square of the "
-    "residual. An intercept centres the data, which leaves m = n - 1.",
-    (_PREMISE, "m > d + 1"),
-)
-RANDOM_PROJECTION = Lemma(
-    "random-projection",
-    "Fewer points than weights",
-    "With n < d points from N(0, s²I) in d dimensions, the least-norm fit is Pw* plus a term in the "
-    "residuals, where P projects on a uniformly random subspace of dimension n. E[P] = (n/d) I, E[<Pw, x>²] "
-    "= n((nd + d - 2)<w, x>² + (d - n)|w|²|x|²)/(d(d - 1)(d + 2)), and the other term has mean 0 and "
-    "covariance n r²/(s² d (d - n - 1)) I, where r² is the mean square of the residual.",
-    (_PREMISE, "the features are centred and isotropic", "n < d - 1, unless the residual is 0"),
-)
-WISHART_TAIL = Lemma(
-    "inverse-wishart-tail",
-    "Nearly singular designs",
-    "The least singular value of a normal design with n points and p weights is below ε with probability of "
-    "order ε^(|n - p| + 1). So the least-squares weights have no moments of order |n - p| + 1 or more.",
-    (_PREMISE, "the residual is not 0"),
-)
 
 
 def _checked(goal: BiasVariance, design: NormalDesign) -> list[Prose]:

@@ -16,7 +16,7 @@ from symbound.derivation.enclosed import ends_of_sum
 from symbound.derivation.long_numbers import printed_length
 from symbound.derivation.notation.textbook_form import enclosure, factored
 from symbound.derivation.result import Result, result_of
-from symbound.derivation.steps import EVALUATION, Proof, Prose, Table, say
+from symbound.derivation.steps import Proof, Prose, Table, say
 from symbound.errors import InputError
 from symbound.language.numbers import from_python
 from symbound.learning.choosing.numbered_classes import (
@@ -26,6 +26,7 @@ from symbound.learning.choosing.numbered_classes import (
     rounded,
     stated_together,
 )
+from symbound.lemmas.arithmetic_lemmas import EVALUATION
 from symbound.model.aliases import Seed
 from symbound.model.blackbox import BlackBoxClass
 from symbound.model.class_tree import FunctionClass

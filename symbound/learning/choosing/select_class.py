@@ -16,7 +16,7 @@ from symbound.derivation.derivation import Derivation
 from symbound.derivation.name_clashes import AuxiliarySymbol, without_name_clashes
 from symbound.derivation.notation import probability_nodes as st
 from symbound.derivation.result import Result
-from symbound.derivation.steps import Lemma, Prose, Step, Table, say
+from symbound.derivation.steps import Prose, Step, Table, say
 from symbound.errors import InputError, SymboundError, UnsupportedError
 from symbound.language.from_sympy import as_text
 from symbound.learning.choosing.numbered_classes import (
@@ -29,6 +29,7 @@ from symbound.learning.choosing.numbered_classes import (
 )
 from symbound.learning.fitting.erm import computed_fit
 from symbound.learning.fitting.task import default_cost
+from symbound.lemmas.fitting_lemmas import SRM
 from symbound.model.aliases import Formula, Formulas
 from symbound.model.class_tree import FunctionClass
 from symbound.model.column_order import with_ordered_columns
@@ -42,13 +43,6 @@ from symbound.model.sample import SampleLike, as_sample
 from symbound.numerics.facts import Facts
 from symbound.numerics.rounding import short_decimal, without_floats
 
-SRM = Lemma(
-    "srm",
-    "Share the failure probability among the classes",
-    "If the bound for class k fails with probability at most w_k δ, and the weights w_k add up to at most 1, "
-    "then with probability at least 1 - δ all of the bounds hold at once.",
-    ("the classes and their weights were fixed before the sample was seen",),
-)
 _K = AuxiliarySymbol("k")
 _OF_THE_CHOSEN = ("Notation", "Predictor", "Empirical cost", "Idea of the proof")
 _UNUSED_KEYS = ("class", "empirical_cost", "predictor", "two_sided", "method", "draws", "rng")

@@ -12,7 +12,7 @@ from symbound.derivation.enclosed import ends_of_sum
 from symbound.derivation.indices import LABEL, POINT
 from symbound.derivation.name_clashes import AuxiliarySymbol
 from symbound.derivation.notation import probability_nodes as st
-from symbound.derivation.steps import EVALUATION, Given, Lemma, Proof, Prose, Table, listed, say
+from symbound.derivation.steps import Given, Proof, Prose, Table, listed, say
 from symbound.learning.choosing.folds import Folds
 from symbound.learning.choosing.numbered_classes import (
     as_candidate,
@@ -26,17 +26,11 @@ from symbound.learning.fitting.enclosures import least_of, smallest
 from symbound.learning.fitting.fit_notation import FITTED, at_point, in_one_form
 from symbound.learning.fitting.fit_report import description, ridge_given
 from symbound.learning.fitting.task import RIDGE
+from symbound.lemmas.arithmetic_lemmas import EVALUATION
+from symbound.lemmas.fitting_lemmas import K_FOLD, LEAST_SCORE
 from symbound.model.costs import Cost
 from symbound.numerics.facts import Facts
 
-K_FOLD = Lemma(
-    "k-fold",
-    "Definition",
-    "The k-fold score of a class is the mean, over the folds, of the mean cost on a fold of the predictor "
-    "that is fitted without it.",
-    ("no fold is empty", "no point of a fold is used in its fit"),
-)
-LEAST_SCORE = Lemma("least-score", "Choose the class", "Cross-validation picks a class whose score is least.")
 _SHOWN_FOLDS = 5
 _CLASS, _FOLD = AuxiliarySymbol("p"), AuxiliarySymbol("j")
 

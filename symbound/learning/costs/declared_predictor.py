@@ -12,6 +12,7 @@ from symbound.derivation import notation as nt
 from symbound.derivation.decimals import is_huge
 from symbound.derivation.result import Result
 from symbound.derivation.steps import Given, Prose, listed, say
+from symbound.derivation.typed_notation import written
 from symbound.errors import InputError, QuestionMention
 from symbound.language.from_sympy import as_text
 from symbound.language.parser import parse_formula
@@ -24,7 +25,6 @@ from symbound.model.grid import Grid
 from symbound.model.instance import check_coordinates
 from symbound.model.labels import SIGNS, outcome_of, shown_outcome
 from symbound.model.single_predictor import names_in_predictor
-from symbound.model.typed_notation import written
 from symbound.numerics.piecewise import choice
 
 GUESS = nt.Call(sp.Symbol("f"), sp.Symbol("x"))

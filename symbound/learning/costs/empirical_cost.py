@@ -10,13 +10,15 @@ from symbound.derivation.derivation import Derivation
 from symbound.derivation.indices import INPUT, LABEL, POINT
 from symbound.derivation.notation import probability_nodes as st
 from symbound.derivation.result import Result, result_of
-from symbound.derivation.steps import EVALUATION, Lemma, Proof, Prose, Table, say
+from symbound.derivation.steps import Proof, Prose, Table, say
 from symbound.errors import InputError, Mention
 from symbound.learning.costs.cost_display import cell, prediction_cell
 from symbound.learning.costs.declared_predictor import Predictor
 from symbound.learning.costs.label_matching import loss_for_rule
 from symbound.learning.costs.prediction_rule import Cases, Point, Rule, as_formula, cost_of_cases
 from symbound.learning.integration.expectation_steps import SHOWN_OUTCOMES, shown_answer
+from symbound.lemmas.arithmetic_lemmas import EVALUATION
+from symbound.lemmas.cost_lemmas import EMPIRICAL_COST
 from symbound.model.aliases import Formulas, PredictorLike
 from symbound.model.column_order import column_names, for_predictor, with_ordered_columns
 from symbound.model.constants import Constants
@@ -30,9 +32,6 @@ from symbound.model.setting import SIZE, Setting
 from symbound.model.single_predictor import loss_on_sample, sample_mean, singleton_class
 from symbound.numerics.indicators import plain_cost
 
-EMPIRICAL_COST = Lemma(
-    "empirical-cost", "Definition", "The empirical cost of a predictor is Ĉ(f) = (1/n) Σ_i cost(f(x_i), y_i)."
-)
 _GUESS = nt.Call(sp.Symbol("f"), INPUT[POINT])
 
 

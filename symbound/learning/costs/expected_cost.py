@@ -6,7 +6,7 @@ from symbound.derivation import notation as nt
 from symbound.derivation.derivation import Derivation
 from symbound.derivation.notation import probability_nodes as st
 from symbound.derivation.result import Result
-from symbound.derivation.steps import EVALUATION, Lemma, Proof, Table, say
+from symbound.derivation.steps import Proof, Table, say
 from symbound.learning.costs.average import AverageCost
 from symbound.learning.costs.cost_display import COST, X, Y, cell, prediction_cell, substituted_cost
 from symbound.learning.costs.declared_predictor import GUESS, Predictor
@@ -20,12 +20,9 @@ from symbound.learning.costs.population_question import (
     population_result,
 )
 from symbound.learning.costs.prediction_rule import Cases, Rule, cost_of_cases
-from symbound.learning.integration.expectation_steps import (
-    SHOWN_OUTCOMES,
-    TOTAL_EXPECTATION,
-    shown_answer,
-    write_sum,
-)
+from symbound.learning.integration.expectation_steps import SHOWN_OUTCOMES, shown_answer, write_sum
+from symbound.lemmas.arithmetic_lemmas import EVALUATION
+from symbound.lemmas.cost_lemmas import EXPECTED_COST, TOTAL_EXPECTATION
 from symbound.model.aliases import Formulas, PredictorLike, Seed
 from symbound.model.costs import CostLike, as_cost
 from symbound.model.distributions.distribution import DistributionLike, as_distribution
@@ -35,10 +32,6 @@ from symbound.numerics.expansion import shortest
 from symbound.numerics.indicators import plain_cost
 from symbound.solving.context import Context
 from symbound.solving.planner import solve
-
-EXPECTED_COST = Lemma(
-    "expected-cost", "Definition", "The expected cost of a predictor is C(f) = E[cost(f(x), y)]."
-)
 
 
 def expected_cost(

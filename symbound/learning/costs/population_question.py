@@ -16,7 +16,7 @@ from symbound.errors import InputError, UnsupportedError
 from symbound.learning.costs.prediction_rule import Point
 from symbound.learning.integration.expectation import expectation
 from symbound.learning.integration.formula_display import DisplayNames
-from symbound.learning.integration.simulated_mean import ESTIMATED_MEAN
+from symbound.lemmas.cost_lemmas import ESTIMATED_MEAN
 from symbound.model.constants import Constants
 from symbound.model.distributions.distribution import Distribution
 from symbound.model.distributions.population import Population

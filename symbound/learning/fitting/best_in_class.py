@@ -11,15 +11,14 @@ from symbound.derivation import notation as nt
 from symbound.derivation.enclosed import between
 from symbound.derivation.name_clashes import AuxiliarySymbol
 from symbound.derivation.notation import probability_nodes as st
-from symbound.derivation.steps import Lemma, Proof, Table, say
+from symbound.derivation.steps import Proof, Table, say
 from symbound.errors import TooLargeError, UnsupportedError
 from symbound.language.from_sympy import as_text
-from symbound.learning.fitting.classifier_fit import BEST_LABELING, cheapest_labeling
+from symbound.learning.fitting.classifier_fit import cheapest_labeling
 from symbound.learning.fitting.enclosures import least_of
 from symbound.learning.fitting.family import ClassCase
-from symbound.learning.fitting.finite_fit import EVERY_HYPOTHESIS
 from symbound.learning.fitting.fit import member_at
-from symbound.learning.fitting.fit_methods import BEST_CASE, fit_task
+from symbound.learning.fitting.fit_methods import fit_task
 from symbound.learning.fitting.fit_notation import (
     BEST_IN_CLASS,
     COST,
@@ -31,6 +30,7 @@ from symbound.learning.fitting.fit_report import in_plain_inputs
 from symbound.learning.fitting.population_goal import BestHypothesis, BestInClass, weighted_cost
 from symbound.learning.fitting.projection import is_projection, projection
 from symbound.learning.fitting.task import BestFit, make_task
+from symbound.lemmas.fitting_lemmas import BEST_CASE, BEST_LABELING, EVERY_HYPOTHESIS, PROPORTIONAL_SAMPLE
 from symbound.model.recognition.constraints import Among
 from symbound.model.recognition.factors import finite_points, recognise
 from symbound.model.sample import Sample
@@ -40,13 +40,6 @@ from symbound.numerics.indicators import plain_cost
 from symbound.solving.context import Context
 from symbound.solving.planner import method
 
-PROPORTIONAL_SAMPLE = Lemma(
-    "proportional-sample",
-    "Fit the distribution as a sample",
-    "On a sample that holds each outcome in proportion to its probability, the empirical cost is the "
-    "expected cost.",
-    ("the outcomes are finitely many", "their probabilities are rational"),
-)
 _OTHER = AuxiliarySymbol("g")  # any hypothesis, where f is the predictor
 
 

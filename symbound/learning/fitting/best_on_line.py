@@ -10,7 +10,7 @@ import sympy as sp
 from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.notation import probability_nodes as st
-from symbound.derivation.steps import Lemma, Prose, Table, say
+from symbound.derivation.steps import Prose, Table, say
 from symbound.errors import TooLargeError, UnsupportedError
 from symbound.language.numbers import substitute
 from symbound.learning.fitting.boundaries import boundaries, parameters_for
@@ -26,6 +26,7 @@ from symbound.learning.integration.expectation import expectation
 from symbound.learning.integration.kinks import Piece, merge_pieces
 from symbound.learning.optimal.actions import ActionInterval
 from symbound.learning.optimal.minimisers import representative
+from symbound.lemmas.fitting_lemmas import CROSSINGS
 from symbound.model.classifier import Branch, Classifier, Point, holds
 from symbound.model.sign_chart import sign_chart
 from symbound.numerics.effort import Guarantee
@@ -34,14 +35,6 @@ from symbound.numerics.piecewise import choice
 from symbound.shattering.line_family import LineFamily, line_family
 from symbound.solving.planner import method
 
-CROSSINGS = Lemma(
-    "cut-at-crossings",
-    "Cut where the better output changes",
-    "On a stretch where one output is never worse than the other, moving a boundary in its favour cannot "
-    "raise the expected cost. So some best classifier with at most k changes of label has them at the ends "
-    "of such stretches.",
-    ("the point has a density", "the class compares it with parameters"),
-)
 _NO_METHOD = (
     "Under a distribution with a density, the best classifier is known only for thresholds, intervals and "
     "their like on the line, whose boundaries are free to reach the best places. Use such a class."

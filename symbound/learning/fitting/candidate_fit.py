@@ -11,11 +11,11 @@ from symbound.language.numbers import substitute
 from symbound.learning.fitting.family import ClassCase
 from symbound.learning.fitting.fit import Fit
 from symbound.learning.fitting.task import TARGET, BestFit
+from symbound.lemmas.supremum_lemmas import CANDIDATES
 from symbound.numerics.effort import Guarantee
 from symbound.solving.planner import method
 from symbound.suprema.closed_forms.candidate_score import best_of, highest_point
 from symbound.suprema.closed_forms.contest_steps import (
-    CANDIDATES,
     candidate_table,
     how_candidates_arise,
     value_of,

@@ -15,7 +15,7 @@ from symbound.derivation import notation as nt
 from symbound.derivation.enclosed import between
 from symbound.derivation.indices import POINT
 from symbound.derivation.name_clashes import AuxiliarySymbol
-from symbound.derivation.steps import EVALUATION, Lemma, Prose, Table, listed, say
+from symbound.derivation.steps import Lemma, Prose, Table, listed, say
 from symbound.errors import TooLargeError, argument
 from symbound.language.numbers import from_python, substitute
 from symbound.learning.fitting.cuts import best_cuts
@@ -29,6 +29,8 @@ from symbound.learning.fitting.fit_notation import (
 )
 from symbound.learning.fitting.mean_cost import mean_of_predictions
 from symbound.learning.fitting.task import BestFit
+from symbound.lemmas.arithmetic_lemmas import EVALUATION
+from symbound.lemmas.fitting_lemmas import BEST_LABELING, CHEAPEST_CHANGES, NO_REGRET
 from symbound.model.classifier import Classifier, Point
 from symbound.model.recognition.constraints import Relation
 from symbound.model.separation import linear_form
@@ -76,25 +78,6 @@ def separating(task: BestFit, classifier: Classifier, gains: Sequence[int]) -> P
     return None
 
 
-BEST_LABELING = Lemma(
-    "best-labeling",
-    "Only the labels matter",
-    "The empirical cost of a classifier depends only on the labels that it gives the sample, and a class "
-    "gives finitely many labelings.",
-)
-CHEAPEST_CHANGES = Lemma(
-    "cheapest-changes",
-    "Place the changes of label",
-    "If the labelings are those that change at most k times along a feature, the cheapest one for the first "
-    "points extends a cheapest one with a change fewer. So dynamic programming finds the best.",
-    ("the class compares one feature with parameters that are free to pass every point",),
-)
-NO_REGRET = Lemma(
-    "cheapest-everywhere",
-    "Get every point right",
-    "A labeling that gives each point its cheapest output has the least cost of all.",
-    ("the class gives that labeling",),
-)
 _OTHERS = say("Other parameters may give the same labels on the sample, and differ elsewhere.")
 
 

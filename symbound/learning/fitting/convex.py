@@ -17,7 +17,7 @@ from symbound.derivation.enclosed import between
 from symbound.derivation.indices import POINT
 from symbound.derivation.name_clashes import AuxiliarySymbol
 from symbound.derivation.notation import probability_nodes as st
-from symbound.derivation.steps import Equation, Lemma, say
+from symbound.derivation.steps import Equation, say
 from symbound.errors import UnsupportedError
 from symbound.language.numbers import from_python, substitute
 from symbound.learning.fitting import exact_matrices as mx
@@ -42,6 +42,7 @@ from symbound.learning.fitting.set_geometry import (
     is_polyhedral,
 )
 from symbound.learning.fitting.task import TARGET, BestFit
+from symbound.lemmas.fitting_lemmas import DUALITY_GAP, SEPARATION, SUBGRADIENT
 from symbound.model.sets.parameter_set import ParameterSet
 from symbound.numerics import intervals as iv
 from symbound.numerics.effort import Guarantee
@@ -97,27 +98,6 @@ def separating_direction(problem: ConvexProblem) -> tuple[Vector, list[int]] | N
     return None
 
 
-DUALITY_GAP = Lemma(
-    "duality-gap",
-    "Enclose the minimum",
-    "A convex cost lies above its tangents. So the least value of the objective is at least that of any sum "
-    "of tangents, one for each point, and at most its value at any allowed weights.",
-    ("the cost is convex", "the formula is linear in its parameters"),
-)
-SUBGRADIENT = Lemma(
-    "subgradient-optimality",
-    "Meet the optimality conditions",
-    "Weights minimise a convex objective if each point's cost has a tangent there such that no allowed move "
-    "lowers the sum of the tangents and the penalty. At a kink, any slope between the two sides will do.",
-    ("the cost is convex", "the formula is linear in its parameters"),
-)
-SEPARATION = Lemma(
-    "separation",
-    "Scale up the weights",
-    "If an allowed direction lowers no margin y f(x) and raises some, the logistic cost of those points "
-    "falls to 0 along it. The infimum is that over the other points, and it is not attained.",
-    ("the direction is not penalised",),
-)
 _EARLY_STAGES, _STAGES_FOR_EXACT = 6, 10
 _SHOWN_SLOPES = 12
 

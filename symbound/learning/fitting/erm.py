@@ -11,10 +11,10 @@ from symbound.derivation.derivation import Derivation
 from symbound.derivation.enclosed import between
 from symbound.derivation.notation import probability_nodes as st
 from symbound.derivation.result import Result, result_of
-from symbound.derivation.steps import EVALUATION, Given, Proof, say
+from symbound.derivation.steps import Given, Proof, say
 from symbound.language.from_sympy import as_text
 from symbound.learning.fitting.fit import Fit
-from symbound.learning.fitting.fit_methods import DEFINITION, fit_task
+from symbound.learning.fitting.fit_methods import fit_task
 from symbound.learning.fitting.fit_notation import (
     COST,
     FITTED,
@@ -26,6 +26,8 @@ from symbound.learning.fitting.fit_report import description, in_plain_inputs, r
 from symbound.learning.fitting.least_cost_bounds import LeastCost
 from symbound.learning.fitting.mean_cost import mean_cost
 from symbound.learning.fitting.task import BestFit, default_cost, with_labels
+from symbound.lemmas.arithmetic_lemmas import EVALUATION
+from symbound.lemmas.fitting_lemmas import DEFINITION
 from symbound.model.aliases import Formula
 from symbound.model.class_tree import FunctionClass, as_class
 from symbound.model.column_order import with_ordered_columns

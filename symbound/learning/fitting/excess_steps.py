@@ -6,7 +6,7 @@ from symbound.derivation import notation as nt
 from symbound.derivation.enclosed import between, ends_of_sum
 from symbound.derivation.notation import probability_nodes as st
 from symbound.derivation.notation.matrix_nodes import Transposed
-from symbound.derivation.steps import EVALUATION, Equation, Lemma, Proof, Step, say
+from symbound.derivation.steps import Equation, Proof, Step, say
 from symbound.errors import InputError
 from symbound.learning.fitting.class_membership import NOT_IN_THE_CLASS, GivenPredictor
 from symbound.learning.fitting.exact_matrices import matching_weights, simplest
@@ -14,22 +14,11 @@ from symbound.learning.fitting.family import CLASS, ClassCase
 from symbound.learning.fitting.fit_notation import COST, FUNCTION, readable_value, vector
 from symbound.learning.fitting.population_goal import LEAST, BestHypothesis, BestInClass
 from symbound.learning.fitting.projection import GRAM
+from symbound.lemmas.arithmetic_lemmas import EVALUATION
+from symbound.lemmas.fitting_lemmas import EXCESS_SPLIT, PYTHAGORAS
 from symbound.numerics.expansion import shortest_of
 from symbound.numerics.polyhedra import Vector
 
-EXCESS_SPLIT = Lemma(
-    "excess-risk-split",
-    "Split the excess risk",
-    "C(f) - C(f*) is the approximation error, inf C over the class less C(f*), plus the estimation error, "
-    "C(f) less that infimum. Neither is negative.",
-    ("f is in the class",),
-)
-PYTHAGORAS = Lemma(
-    "excess-quadratic",
-    "Compare the weights",
-    "If w* solves the normal equations Gw = b, the expected squared cost at w passes that at w* by "
-    "(w - w*)'G(w - w*).",
-)
 _OWN, _OPTIMAL = st.Risk(COST, FUNCTION), st.Risk(COST, st.Star(FUNCTION))
 _APPROXIMATION = nt.Terms(LEAST, nt.Product(-1, _OPTIMAL))
 _ESTIMATION = nt.Terms(_OWN, nt.Product(-1, LEAST))

@@ -8,7 +8,7 @@ import sympy as sp
 from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.notation import probability_nodes as st
-from symbound.derivation.steps import EVALUATION, Lemma, Prose, Table, say
+from symbound.derivation.steps import Prose, Table, say
 from symbound.errors import InputError, UnsupportedError
 from symbound.learning.fitting.enclosures import smallest
 from symbound.learning.fitting.fit import Fit
@@ -20,23 +20,12 @@ from symbound.learning.fitting.fit_notation import (
 )
 from symbound.learning.fitting.mean_cost import mean_cost, mean_of_predictions
 from symbound.learning.fitting.task import BestFit
+from symbound.lemmas.arithmetic_lemmas import EVALUATION
+from symbound.lemmas.fitting_lemmas import EVERY_HYPOTHESIS, POINT_BY_POINT
 from symbound.model.function_classes import AllFunctions
 from symbound.model.value_sets import finite_values
 from symbound.numerics.effort import Guarantee
 from symbound.solving.planner import method
-
-EVERY_HYPOTHESIS = Lemma(
-    "every-hypothesis",
-    "Try every hypothesis",
-    "Over finitely many hypotheses, the least cost is the smallest of their costs.",
-    ("the class is not empty",),
-)
-POINT_BY_POINT = Lemma(
-    "point-by-point",
-    "Choose at each point",
-    "If the class holds every function into a set, the prediction at each distinct point can be chosen on "
-    "its own.",
-)
 
 
 @method(BestFit, Guarantee.EXACT, rank=20)

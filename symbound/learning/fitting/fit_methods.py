@@ -10,7 +10,7 @@ from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.enclosed import between
 from symbound.derivation.notation import probability_nodes as st
-from symbound.derivation.steps import Lemma, Proof, Table, say
+from symbound.derivation.steps import Proof, Table, say
 from symbound.errors import InputError, UnsupportedError
 from symbound.learning.fitting.convex_losses import convex_loss_name
 from symbound.learning.fitting.enclosures import least_of
@@ -30,20 +30,9 @@ from symbound.learning.fitting.fit_notation import (
 )
 from symbound.learning.fitting.mean_cost import mean_cost
 from symbound.learning.fitting.task import RIDGE, BestFit
+from symbound.lemmas.fitting_lemmas import BEST_CASE, DEFINITION
 from symbound.numerics.effort import Guarantee
 from symbound.solving.planner import method, solve
-
-DEFINITION = Lemma(
-    "empirical-risk-minimisation",
-    "Definition",
-    "Empirical risk minimisation picks a hypothesis whose mean cost on the sample is least.",
-    ("the class is not empty",),
-)
-BEST_CASE = Lemma(
-    "best-case",
-    "Fit each case",
-    "The least cost over a union of classes is the smallest of the least costs over each.",
-)
 
 
 def fit_task(task: BestFit) -> tuple[Fit, Proof]:

@@ -12,10 +12,9 @@ from symbound.derivation.indices import INPUT, OTHER_POINT, POINT
 from symbound.derivation.name_clashes import AuxiliarySymbol
 from symbound.derivation.notation import probability_nodes as st
 from symbound.derivation.notation.matrix_nodes import Transposed
-from symbound.derivation.steps import Equation, Lemma, Prose, say
+from symbound.derivation.steps import Equation, Prose, say
 from symbound.errors import TooLargeError, UnsupportedError
 from symbound.language.numbers import from_python, substitute
-from symbound.learning.fitting.convex import DUALITY_GAP
 from symbound.learning.fitting.convex_losses import LOSSES, Loss, convex_loss_name
 from symbound.learning.fitting.fit import Fit
 from symbound.learning.fitting.fit_notation import (
@@ -25,6 +24,7 @@ from symbound.learning.fitting.fit_notation import (
 )
 from symbound.learning.fitting.newton import Barrier, ball_slack, newton_stages
 from symbound.learning.fitting.task import TARGET, BestFit
+from symbound.lemmas.fitting_lemmas import DUALITY_GAP, REPRESENTER
 from symbound.model.function_classes import KernelClass
 from symbound.model.pointwise import at_points
 from symbound.numerics import intervals as iv
@@ -34,13 +34,6 @@ from symbound.numerics.intervals import Bounds, Floats
 from symbound.solving.planner import method
 from symbound.suprema.kernel_supremum import check_kernel, kernel_radius
 
-REPRESENTER = Lemma(
-    "representer",
-    "Use the representer theorem",
-    "Projecting f onto the span of the functions k(x_i, .) keeps its values on the sample and does not raise "
-    "its norm. So f may be taken as the sum of a_i k(x_i, .), whose squared norm is a'Ka.",
-    ("k is a positive semidefinite kernel",),
-)
 _SHARES = sp.Symbol("a")
 
 

@@ -19,14 +19,16 @@ from symbound.learning.fitting.fit_report import ridge_given
 from symbound.learning.fitting.mean_cost import mean_cost
 from symbound.learning.fitting.set_geometry import contains_point
 from symbound.learning.fitting.task import TARGET, BestFit, make_task
+from symbound.lemmas.proof_lemmas import SUBCLASS
+from symbound.lemmas.supremum_lemmas import POINT_BY_POINT
 from symbound.model.classifier import Point
 from symbound.model.costs import Cost
 from symbound.model.sets.parameter_set import ParameterSet, Shape
 from symbound.model.setting import Setting
 from symbound.model.spans import Span
 from symbound.numerics.polyhedra import Vector
-from symbound.suprema.fallback.prediction_ranges import POINT_BY_POINT, PredictionRanges
-from symbound.suprema.fallback.quantity import ABOVE, BELOW, SUBCLASS, Bound, Quantity
+from symbound.suprema.fallback.prediction_ranges import PredictionRanges
+from symbound.suprema.fallback.quantity import ABOVE, BELOW, Bound, Quantity
 
 _CASES = 4  # of a union, whose members are tried
 

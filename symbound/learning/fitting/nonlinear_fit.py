@@ -7,7 +7,7 @@ import sympy as sp
 
 from symbound.derivation import notation as nt
 from symbound.derivation.enclosed import between
-from symbound.derivation.steps import Lemma, say
+from symbound.derivation.steps import say
 from symbound.language.numbers import from_python, substitute
 from symbound.learning.fitting.convex_losses import convex_loss_name
 from symbound.learning.fitting.family import ClassCase
@@ -15,6 +15,7 @@ from symbound.learning.fitting.fit import Fit
 from symbound.learning.fitting.mean_cost import mean_cost
 from symbound.learning.fitting.set_geometry import contains_point
 from symbound.learning.fitting.task import TARGET, BestFit
+from symbound.lemmas.fitting_lemmas import BRANCH_AND_BOUND
 from symbound.model.sets.parameter_set import ParameterSet
 from symbound.numerics.derivatives import jumps
 from symbound.numerics.effort import Guarantee
@@ -24,13 +25,6 @@ from symbound.solving.planner import method
 from symbound.suprema.definedness import check_defined
 from symbound.suprema.nonlinear_score import Nonlinear
 from symbound.suprema.search_space import landscape_of
-
-BRANCH_AND_BOUND = Lemma(
-    "branch-and-bound",
-    "Enclose the minimum",
-    "If boxes cover the parameter set, the least value of a function is at least the smallest of its lower "
-    "bounds on the boxes, and at most its value at any allowed point.",
-)
 
 
 @method(BestFit, Guarantee.ENCLOSURE, rank=20)

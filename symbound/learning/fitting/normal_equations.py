@@ -10,7 +10,7 @@ from symbound.derivation.indices import POINT
 from symbound.derivation.name_clashes import AuxiliarySymbol
 from symbound.derivation.notation import probability_nodes as st
 from symbound.derivation.notation.matrix_nodes import Transposed
-from symbound.derivation.steps import EVALUATION, Equation, Lemma, Proof, Prose, say
+from symbound.derivation.steps import Equation, Proof, Prose, say
 from symbound.learning.fitting.exact_matrices import simplest, times, transposed
 from symbound.learning.fitting.family import ClassCase
 from symbound.learning.fitting.fit_notation import (
@@ -26,27 +26,9 @@ from symbound.learning.fitting.fit_notation import (
 from symbound.learning.fitting.quadratic import Minimum, Quadratic
 from symbound.learning.fitting.set_geometry import is_free
 from symbound.learning.fitting.task import RIDGE, TARGET, BestFit
+from symbound.lemmas.arithmetic_lemmas import EVALUATION
+from symbound.lemmas.fitting_lemmas import FIRST_ORDER, MATRIX_FORM, NORMAL_EQUATIONS
 
-MATRIX_FORM = Lemma(
-    "matrix-form",
-    "Write it with a matrix",
-    "If f(x_i) is row i of X times w, the sum of the squared errors is ||Xw - y||^2.",
-    ("the formula is linear in its parameters",),
-)
-NORMAL_EQUATIONS = Lemma(
-    "normal-equations",
-    "Solve the normal equations",
-    "For a positive semidefinite G, the minimisers of w'Gw - 2b'w + c are the solutions of Gw = b, and the "
-    "minimum is c - b'w. Any two of them differ by a vector of the null space of G.",
-    ("some solution meets the constraints",),
-)
-FIRST_ORDER = Lemma(
-    "first-order-optimality",
-    "Meet the optimality conditions",
-    "A point w minimises a smooth convex function over a convex set if and only if <g, v - w> >= 0 for all v "
-    "in the set, where g is the gradient at w. For a polyhedron it is enough to try its corners and rays.",
-    ("the function and the set are convex",),
-)
 _DESIGN, _SELECTOR, _IDENTITY, _GRADIENT = map(AuxiliarySymbol, "XJIg")
 _LABELS = sp.Symbol("y")
 _MOMENT, _SQUARE = (nt.Product(Transposed(left), _LABELS) for left in (_DESIGN, _LABELS))

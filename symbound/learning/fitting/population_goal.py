@@ -9,7 +9,7 @@ from symbound.derivation import notation as nt
 from symbound.derivation.name_clashes import AuxiliarySymbol
 from symbound.derivation.notation import probability_nodes as st
 from symbound.derivation.result import Result
-from symbound.derivation.steps import EVALUATION, Proof, Prose, say
+from symbound.derivation.steps import Proof, Prose, say
 from symbound.errors import InputError, UnsupportedError
 from symbound.language.numbers import renamed, substitute
 from symbound.learning.costs.average import AverageCost
@@ -23,6 +23,7 @@ from symbound.learning.fitting.fit_notation import (
 from symbound.learning.fitting.mean_cost import decided
 from symbound.learning.integration.formula_display import DisplayNames
 from symbound.learning.optimal.optimal_predictor import optimal_predictor
+from symbound.lemmas.arithmetic_lemmas import EVALUATION
 from symbound.model.class_tree import FunctionClass
 from symbound.model.classifier import Point
 from symbound.model.constants import Constants

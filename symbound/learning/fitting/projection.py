@@ -7,7 +7,7 @@ from symbound.derivation import notation as nt
 from symbound.derivation.name_clashes import AuxiliarySymbol
 from symbound.derivation.notation import probability_nodes as st
 from symbound.derivation.notation.matrix_nodes import Transposed
-from symbound.derivation.steps import EVALUATION, Equation, Lemma, Proof, say
+from symbound.derivation.steps import Equation, Proof, say
 from symbound.errors import TooLargeError, UnsupportedError
 from symbound.language.numbers import substitute
 from symbound.learning.fitting.convex_losses import convex_loss_name
@@ -21,20 +21,16 @@ from symbound.learning.fitting.fit_notation import (
     written_weights,
 )
 from symbound.learning.fitting.fit_report import in_plain_inputs
-from symbound.learning.fitting.normal_equations import FIRST_ORDER, NORMAL_EQUATIONS, why_optimal
+from symbound.learning.fitting.normal_equations import why_optimal
 from symbound.learning.fitting.population_goal import BestHypothesis, BestInClass
 from symbound.learning.fitting.quadratic import Minimum, Quadratic, minimum
 from symbound.learning.fitting.set_geometry import contains_limit
 from symbound.learning.integration.expectation import expectation
+from symbound.lemmas.arithmetic_lemmas import EVALUATION
+from symbound.lemmas.fitting_lemmas import FIRST_ORDER, NORMAL_EQUATIONS, SECOND_MOMENTS
 from symbound.numerics.effort import Guarantee
 from symbound.solving.planner import method
 
-SECOND_MOMENTS = Lemma(
-    "second-moments",
-    "Multiply out the square",
-    "If f(x) = w'φ(x), then E[(f(x) - y)^2] = w'Gw - 2b'w + E[y^2], with G = E[φφ'] and b = E[yφ].",
-    ("the second moments are finite",),
-)
 GRAM, _FEATURES = AuxiliarySymbol("G"), AuxiliarySymbol("phi")
 _MOMENT, _LABEL = sp.symbols("b y")
 

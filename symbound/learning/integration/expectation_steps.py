@@ -9,41 +9,22 @@ from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.name_clashes import AuxiliarySymbol
 from symbound.derivation.notation import probability_nodes as st
-from symbound.derivation.steps import EVALUATION, Lemma, Proof, Prose, Table, listed, say
+from symbound.derivation.steps import Lemma, Proof, Prose, Table, listed, say
 from symbound.learning.integration.expectation import Mean, Part
 from symbound.learning.integration.formula_display import DisplayNames, readable_formula
 from symbound.learning.integration.iterated_means import Laws, Stage, density
+from symbound.lemmas.arithmetic_lemmas import EVALUATION
+from symbound.lemmas.cost_lemmas import (
+    ANTIDERIVATIVE,
+    CERTIFIED_INTEGRAL,
+    DENSITY,
+    MOMENTS,
+    NORMAL_COMBINATION,
+    TOTAL_EXPECTATION,
+)
 from symbound.model.distributions.joint import BayesianNetwork
 from symbound.model.distributions.laws import Defined
 
-TOTAL_EXPECTATION = Lemma(
-    "total-expectation",
-    "Sum over the outcomes",
-    "If exactly one of finitely many events A_k occurs, then E[g] = Σ_k P(A_k) E[g | A_k].",
-)
-NORMAL_COMBINATION = Lemma(
-    "normal-combination",
-    "Combine normal variables",
-    "An affine combination u of independent normal variables is normal, and what is left of each after "
-    "its linear regression on u is independent of u.",
-)
-MOMENTS = Lemma("moments", "Put in the moments", "The mean of a polynomial Σ_k c_k v^k is Σ_k c_k E[v^k].")
-DENSITY = Lemma(
-    "mean-by-density",
-    "Write the mean as an integral",
-    "If v has the density p, then E[g(v)] = ∫ g(v) p(v) dv, and the integral may be split at any points.",
-)
-ANTIDERIVATIVE = Lemma(
-    "antiderivative",
-    "Integrate",
-    "The integral of a continuous function is the difference of an antiderivative between the ends.",
-    ("the integrand has no kink or pole between the ends",),
-)
-CERTIFIED_INTEGRAL = Lemma(
-    "certified-integral",
-    "Integrate numerically",
-    "Quadrature in ball arithmetic, with a bound on its error and on the tails, encloses an integral.",
-)
 SHOWN_OUTCOMES = 16
 _SHOWN_PARTS = 4
 _SHOWN_PIECES = 6

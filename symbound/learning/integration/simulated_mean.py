@@ -4,9 +4,10 @@ import numpy as np
 import sympy as sp
 
 from symbound.derivation import notation as nt
-from symbound.derivation.steps import Lemma, Proof, say
+from symbound.derivation.steps import Proof, say
 from symbound.errors import UnsupportedError
 from symbound.language.numbers import from_python
+from symbound.lemmas.cost_lemmas import ESTIMATED_MEAN, SAMPLED_MEAN
 from symbound.model.distributions.joint import BayesianNetwork
 from symbound.model.distributions.samples import (
     finite,
@@ -18,18 +19,6 @@ from symbound.numerics.intervals import Floats
 from symbound.numerics.rounding import short_decimal
 from symbound.solving.monte_carlo import Tally, margin_equation, monte_carlo
 
-SAMPLED_MEAN = Lemma(
-    "sampled-mean",
-    "Simulate",
-    "By Hoeffding's inequality, the mean of m independent values in an interval of width c is within "
-    "c sqrt(log(2/δ)/(2m)) of their expectation with probability at least 1 - δ.",
-    ("the interval holds the values on the whole support", "m is fixed beforehand"),
-)
-ESTIMATED_MEAN = Lemma(
-    "estimated-mean",
-    "Simulate",
-    "The mean of independent values estimates their expectation, and guarantees nothing.",
-)
 _NUMBERS_AT_ONCE = 200_000
 
 

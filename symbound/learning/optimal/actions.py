@@ -8,6 +8,7 @@ import sympy as sp
 from symbound import limits, mentions
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Given, listed, say
+from symbound.derivation.typed_notation import written
 from symbound.errors import InputError
 from symbound.language.from_sympy import as_text
 from symbound.language.parser import parse_clauses
@@ -17,7 +18,6 @@ from symbound.model.constants import Constants, half_width_names
 from symbound.model.declaration import coordinate_of
 from symbound.model.labels import Outcome, in_order, outcome_of, shown_outcome
 from symbound.model.spans import Span
-from symbound.model.typed_notation import written
 from symbound.numerics.facts import Facts
 
 _FORMS = 'actions is a set such as "{1..10}" or "{0, 1}", an interval such as "[0, 1]", or a list.'

@@ -18,16 +18,11 @@ from symbound.learning.integration.kinks import kinks, merge_pieces, pieces
 from symbound.learning.optimal.actions import ActionInterval
 from symbound.learning.optimal.cheapest_action import cheapest_by_region, cheapest_on_line, consecutive_cases
 from symbound.learning.optimal.conditional_law import Conditional, FiniteConditional, WeightedConditional
-from symbound.learning.optimal.decision import (
-    CONDITIONAL_MEAN,
-    CONDITIONAL_QUANTILE,
-    CORNERS,
-    TURNING_POINTS,
-    Decision,
-)
+from symbound.learning.optimal.decision import Decision
 from symbound.learning.optimal.minimisers import NotAttained, find_minimisers, representative
 from symbound.learning.optimal.quantiles import level_of, quantiles
 from symbound.learning.optimal.ratios import cancel_logs, odds_of, ratio
+from symbound.lemmas.cost_lemmas import CONDITIONAL_MEAN, CONDITIONAL_QUANTILE, CORNERS, TURNING_POINTS
 from symbound.model.case_splits import each_case
 from symbound.model.labels import Outcome
 from symbound.model.losses import BoundLoss

@@ -13,7 +13,8 @@ from symbound.language.numbers import substitute
 from symbound.learning.costs.prediction_rule import Cases, Point, without_cases
 from symbound.learning.integration.kinks import kinks, pieces
 from symbound.learning.optimal.actions import ActionInterval
-from symbound.learning.optimal.decision import CHEAPEST, Decision, Tie
+from symbound.learning.optimal.decision import Decision, Tie
+from symbound.lemmas.cost_lemmas import CHEAPEST
 from symbound.model.case_splits import drop_implied, solve_relation
 from symbound.model.labels import Outcome
 from symbound.model.sign_chart import sign_chart, sign_factors

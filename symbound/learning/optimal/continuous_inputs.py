@@ -7,7 +7,7 @@ import sympy as sp
 from symbound.derivation import notation as nt
 from symbound.derivation.name_clashes import AuxiliarySymbol
 from symbound.derivation.notation import probability_nodes as st
-from symbound.derivation.steps import EVALUATION, Equation, Proof, Prose, listed, say
+from symbound.derivation.steps import Equation, Proof, Prose, listed, say
 from symbound.learning.costs.cost_display import X, Y, substituted_cost
 from symbound.learning.costs.prediction_rule import as_formula
 from symbound.learning.integration.branches import branches
@@ -15,8 +15,10 @@ from symbound.learning.integration.formula_display import DisplayNames
 from symbound.learning.optimal.actions import ActionInterval
 from symbound.learning.optimal.best_prediction import GUESS, BestPrediction, Choices, given_x
 from symbound.learning.optimal.conditional_law import FiniteConditional, at_any_point, listed_labels
-from symbound.learning.optimal.decision import CHEAPEST, CORNERS, POSTERIOR, Decision
+from symbound.learning.optimal.decision import Decision
 from symbound.learning.optimal.optimal_report import BEST, rule_table
+from symbound.lemmas.arithmetic_lemmas import EVALUATION
+from symbound.lemmas.cost_lemmas import CHEAPEST, CORNERS, POSTERIOR
 from symbound.model.distributions.almost_surely import coinciding
 from symbound.model.distributions.joint import BayesianNetwork
 from symbound.model.labels import Outcome, shown_outcome

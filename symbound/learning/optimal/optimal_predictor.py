@@ -28,9 +28,10 @@ from symbound.learning.costs.prediction_rule import Point, cost_of_cases
 from symbound.learning.optimal.actions import ActionInterval, Actions
 from symbound.learning.optimal.best_prediction import ACTION, GUESS, decide, given_x
 from symbound.learning.optimal.continuous_inputs import least_over, prediction_anywhere, write_decision
-from symbound.learning.optimal.decision import POINTWISE, Decision
+from symbound.learning.optimal.decision import Decision
 from symbound.learning.optimal.finite_inputs import decide_each, write_rows
 from symbound.learning.optimal.optimal_report import OPTIMUM, OptimalReport
+from symbound.lemmas.cost_lemmas import POINTWISE
 from symbound.model.aliases import Formula, Formulas, Seed, SympyValue
 from symbound.model.constants import Constants
 from symbound.model.costs import Cost, CostLike, as_cost

@@ -11,6 +11,7 @@ import sympy as sp
 from symbound import limits, mentions
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Given, listed, say
+from symbound.derivation.typed_notation import written_clauses
 from symbound.errors import InputError
 from symbound.language.syntax import CONDITIONS, Node
 from symbound.language.to_sympy import RESERVED, Reader, Value
@@ -20,7 +21,6 @@ from symbound.model.distributions.joint import BayesianNetwork
 from symbound.model.distributions.law_checks import Conditions
 from symbound.model.distributions.laws import FAMILIES, Defined, Integers, Law, Mixture
 from symbound.model.instance import check_coordinates
-from symbound.model.typed_notation import written_clauses
 from symbound.numerics.facts import Facts
 from symbound.numerics.piecewise import choice
 

@@ -12,8 +12,9 @@ import sympy as sp
 from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.notation.textbook_form import factored, relation_mark
-from symbound.derivation.steps import Lemma, Prose, say
+from symbound.derivation.steps import Prose, say
 from symbound.errors import TooLargeError
+from symbound.lemmas.support_lemmas import SUPPORT_LP_BALL
 from symbound.model.recognition.constraints import Knowledge, Symbols
 from symbound.model.recognition.norm_constraints import as_powers, require_radius, root_of
 from symbound.model.sets.parameter_set import (
@@ -32,13 +33,6 @@ from symbound.numerics.intervals import Bounds
 from symbound.numerics.max_over import MaxOver
 from symbound.numerics.polyhedra import Vector, inner, unit_vector
 
-SUPPORT_LP_BALL = Lemma(
-    "support-lp-ball",
-    "Maximise over the ball",
-    "Over ||w||_p <= B, the supremum of <w, v> is B ||v||_q with 1/p + 1/q = 1. For p <= 1, q is infinite. "
-    "If w_j >= 0 is required, max(v_j, 0) replaces v_j.",
-    ("p > 0", "B >= 0"),
-)
 _STEEP = 16  # an exponent past which the powers of ordinary data overflow
 
 

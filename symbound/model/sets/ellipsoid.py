@@ -9,7 +9,8 @@ from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.name_clashes import AuxiliarySymbol
 from symbound.derivation.notation.textbook_form import factored, relation_mark
-from symbound.derivation.steps import Lemma, Prose, say
+from symbound.derivation.steps import Prose, say
+from symbound.lemmas.support_lemmas import SUPPORT_ELLIPSOID
 from symbound.model.recognition.constraints import Knowledge, Symbols
 from symbound.model.recognition.norm_constraints import as_powers, require_radius, root_of
 from symbound.model.sets.parameter_set import Maximiser, Quadratic, unless_zero
@@ -17,15 +18,6 @@ from symbound.model.sets.round_set import RoundSet
 from symbound.numerics.facts import Facts
 from symbound.numerics.polyhedra import Vector, inner
 from symbound.numerics.semidefinite import semidefinite_rank
-
-SUPPORT_ELLIPSOID = Lemma(
-    "support-ellipsoid",
-    "Maximise over the ellipsoid",
-    "Over (w - c)' A (w - c) <= B^2, the supremum of <w, v> is <c, v> + B sqrt(v' A^-1 v). "
-    "For a singular A this holds with the pseudo-inverse if v is orthogonal to the null space; otherwise it "
-    "is infinite.",
-    ("A is symmetric and positive semidefinite", "B >= 0"),
-)
 
 
 @dataclass(frozen=True)

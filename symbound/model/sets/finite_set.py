@@ -9,18 +9,13 @@ import sympy as sp
 from numpy.typing import NDArray
 
 from symbound.derivation import notation as nt
-from symbound.derivation.steps import Lemma, Prose, say
+from symbound.derivation.steps import Prose, say
+from symbound.lemmas.support_lemmas import SUPPORT_FINITE
 from symbound.model.sets.parameter_set import Maximiser, ParameterSet, at_corners, point_of_largest
 from symbound.numerics.facts import Facts
 from symbound.numerics.integer_scaling import as_integer_rows, as_integers
 from symbound.numerics.polyhedra import Vector, inner
 
-SUPPORT_FINITE = Lemma(
-    "support-finite",
-    "Try each element",
-    "Over a finite set, the supremum is the largest of the values.",
-    ("the set is not empty",),
-)
 _MANY = 64
 
 

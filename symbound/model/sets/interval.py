@@ -7,19 +7,12 @@ import sympy as sp
 
 from symbound.derivation import notation as nt
 from symbound.derivation.notation.textbook_form import factored
-from symbound.derivation.steps import Lemma, Prose, say
+from symbound.derivation.steps import Prose, say
+from symbound.lemmas.support_lemmas import SUPPORT_BOX
 from symbound.model.sets.parameter_set import Maximiser, ParameterSet
 from symbound.numerics.facts import Facts, all_hold
 from symbound.numerics.max_over import MaxOver
 from symbound.numerics.polyhedra import Vector
-
-SUPPORT_BOX = Lemma(
-    "support-box",
-    "Maximise over the box",
-    "Over l <= w <= u, the supremum of <w, v> is the sum of c_j v_j + r_j |v_j|, "
-    "with midpoints c = (l + u)/2 and half-widths r = (u - l)/2.",
-    ("no constraint links two coordinates", "l <= u"),
-)
 
 
 @dataclass(frozen=True)

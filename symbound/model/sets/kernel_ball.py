@@ -10,21 +10,15 @@ from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import OTHER_POINT, POINT, SIGMA
 from symbound.derivation.name_clashes import AuxiliarySymbol, free_name
-from symbound.derivation.steps import Lemma, Prose, say
+from symbound.derivation.steps import Prose, say
 from symbound.errors import InputError
+from symbound.lemmas.support_lemmas import SUPPORT_RKHS_BALL
 from symbound.model.sets.parameter_set import Maximiser, ParameterSet, Quadratic, unless_zero
 from symbound.numerics.facts import Facts
 from symbound.numerics.interval_evaluation import constant_bounds
 from symbound.numerics.intervals import Bounds
 from symbound.numerics.polyhedra import Vector, inner
 
-SUPPORT_RKHS_BALL = Lemma(
-    "support-rkhs-ball",
-    "Maximise over the kernel ball",
-    "Over the functions of norm at most B in the space of a kernel k, the supremum of the sum of σ_i f(x_i) "
-    "is B sqrt(σ' K σ), where K is the Gram matrix of the sample.",
-    ("the kernel is positive semidefinite", "B >= 0"),
-)
 NOT_A_KERNEL = (
     "The kernel is not positive semidefinite on this sample, so it defines no function space. Use another."
 )

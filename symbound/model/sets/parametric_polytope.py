@@ -7,19 +7,13 @@ from itertools import combinations
 import sympy as sp
 
 from symbound.derivation import notation as nt
-from symbound.derivation.steps import Lemma, Prose, say
+from symbound.derivation.steps import Prose, say
 from symbound.errors import UnsupportedError
+from symbound.lemmas.support_lemmas import SUPPORT_DUALITY
 from symbound.model.sets.parameter_set import Maximiser, ParameterSet, point_of_largest
 from symbound.numerics.facts import Facts
 from symbound.numerics.intervals import Bounds
 from symbound.numerics.polyhedra import Vector, inner
-
-SUPPORT_DUALITY = Lemma(
-    "support-duality",
-    "Maximise by duality",
-    "Over Aw <= b, the supremum of <w, v> is the least <b, y> with A'y = v and y >= 0.",
-    ("the set is not empty",),
-)
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 import sympy as sp
 
 from symbound.derivation import notation as nt
-from symbound.derivation.steps import Lemma, Prose, say
+from symbound.derivation.steps import Prose, say
 from symbound.errors import UndecidedError
 from symbound.language.to_sympy import compare
+from symbound.lemmas.support_lemmas import SUPPORT_POLYTOPE, SUPPORT_SIMPLEX
 from symbound.model.recognition.constraints import Symbols
 from symbound.model.sets.finite_set import FiniteSet
 from symbound.model.sets.parameter_set import Maximiser, ParameterSet, Sparse, at_corners, point_of_largest
@@ -18,21 +19,6 @@ from symbound.numerics.interval_evaluation import constant_bounds
 from symbound.numerics.intervals import Bounds
 from symbound.numerics.max_over import MaxOver
 from symbound.numerics.polyhedra import Vector, hull_facets, inner, unit_vector
-
-SUPPORT_POLYTOPE = Lemma(
-    "support-polytope",
-    "Maximise over the polytope",
-    "Over the hull of w_1, ..., w_k plus a cone, the supremum of <w, v> is the largest <w_j, v> if no "
-    "direction of the cone has a positive inner product with v; otherwise it is infinite.",
-    ("the set is not empty",),
-)
-SUPPORT_SIMPLEX = Lemma(
-    "support-simplex",
-    "Maximise over the simplex",
-    "Over w >= 0 with sum B, the supremum of <w, v> is B max_j v_j. With sum at most B it is B max(0, max_j "
-    "v_j).",
-    ("B >= 0",),
-)
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from symbound.derivation import notation as nt
 from symbound.derivation.notation.textbook_form import factored
 from symbound.derivation.steps import Proof, Prose, say
 from symbound.errors import UnsupportedError
+from symbound.lemmas.supremum_lemmas import CANDIDATES
 from symbound.model.sets.parameter_set import Shape
 from symbound.numerics.chambers import Chamber
 from symbound.numerics.facts import Facts
@@ -18,7 +19,6 @@ from symbound.numerics.polyhedra import Vector, inner
 from symbound.suprema.batches import Batch, Features
 from symbound.suprema.closed_forms.candidates import FAR, Candidate, Leaders, Point, attainment, height_of
 from symbound.suprema.closed_forms.contest_steps import (
-    CANDIDATES,
     candidate_table,
     how_candidates_arise,
     value_of,

@@ -11,7 +11,7 @@ from flint import arb
 from symbound.derivation import notation as nt
 from symbound.derivation.name_clashes import AuxiliarySymbol
 from symbound.derivation.notation.textbook_form import factored
-from symbound.derivation.steps import Lemma, Prose, Table, listed, say
+from symbound.derivation.steps import Prose, Table, listed, say
 from symbound.errors import UnsupportedError
 from symbound.numerics.algebraic import canonical
 from symbound.numerics.balls import ball
@@ -30,14 +30,6 @@ from symbound.suprema.closed_forms.pieces import (
     written_chamber,
 )
 
-CANDIDATES = Lemma(
-    "critical-points",
-    "Compare the candidates",
-    "Kinks and bounds cut the parameter set into faces, on each of which the function is smooth. Its "
-    "supremum is its value at a vertex, at a point of a face where its derivatives along the face are 0, or "
-    "a limit at infinity or at an open end.",
-    ("the function is continuous",),
-)
 _MOST_ROWS, _MOST_CHANGES = 16, 6
 _PLACES = {  # with a pattern for the kinds of candidate that lie there
     "at an end of the range": "end",

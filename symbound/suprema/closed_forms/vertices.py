@@ -9,7 +9,6 @@ from collections.abc import Sequence
 import sympy as sp
 
 from symbound import limits
-from symbound.derivation.steps import Lemma
 from symbound.model.sets.parameter_set import Shape
 from symbound.model.setting import Setting
 from symbound.numerics.chambers import Chamber
@@ -20,14 +19,6 @@ from symbound.suprema.closed_forms.candidates import Budget, Point
 from symbound.suprema.closed_forms.feasible_set import FeasibleSet
 from symbound.suprema.closed_forms.maximisation import chamber_of
 from symbound.suprema.closed_forms.parameter_space import ParameterSpace, piecewise_degree
-
-KINKS = Lemma(
-    "kinks",
-    "Look at the kinks",
-    "A continuous function that is linear between some hyperplanes is largest, on a polytope, at a point "
-    "where as many of them and of the polytope's sides meet as there are parameters.",
-    ("the polytope is closed and bounded",),
-)
 
 
 def is_within_reach(formula: sp.Expr, sets: Sequence[Shape], points: int) -> bool:

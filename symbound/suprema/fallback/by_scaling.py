@@ -8,19 +8,14 @@ import sympy as sp
 
 from symbound.derivation import notation as nt
 from symbound.derivation.result import Result
-from symbound.derivation.steps import EVALUATION, Equation, Lemma, Prose, listed, mapped, say
+from symbound.derivation.steps import Equation, Prose, listed, mapped, say
+from symbound.lemmas.arithmetic_lemmas import EVALUATION
+from symbound.lemmas.supremum_lemmas import HOMOGENEITY
 from symbound.model.fixed_constants import with_constants
 from symbound.model.homogeneity import Stretch, stretch_by
 from symbound.suprema.fallback.quantity import Finding, Quantity
 from symbound.suprema.rewrites import CLASS
 
-HOMOGENEITY = Lemma(
-    "homogeneity",
-    "Take out the scale",
-    "If the functions of F are those of U multiplied by one factor c, then R(F) = |c| R(U). For c >= 0, each "
-    "supremum over F is c times that over U.",
-    ("rescaling the parameters maps the one parameter set onto the other",),
-)
 UNIT = nt.Script("U")
 
 

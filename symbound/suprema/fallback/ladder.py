@@ -10,25 +10,18 @@ import sympy as sp
 
 from symbound.derivation import notation as nt
 from symbound.derivation.result import Result
-from symbound.derivation.steps import Lemma, Prose, Table, say
+from symbound.derivation.steps import Prose, Table, say
 from symbound.errors import SymboundError
+from symbound.lemmas.proof_lemmas import SUBCLASS
+from symbound.lemmas.supremum_lemmas import NESTED_CLASSES
 from symbound.model.fixed_constants import with_constants, without_limits
 from symbound.model.nested_classes import includes_zero, nesting_in
 from symbound.model.spans import Span, span_of
 from symbound.numerics.facts import Facts
 from symbound.numerics.rounding import short_decimal
-from symbound.suprema.fallback.quantity import ABOVE, BELOW, SUBCLASS, Bound, Finding, Quantity, short_end
+from symbound.suprema.fallback.quantity import ABOVE, BELOW, Bound, Finding, Quantity, short_end
 from symbound.suprema.fallback.two_sided import ends_of, finding, with_steps, worth_stating
 from symbound.suprema.rewrites import CLASS
-
-NESTED_CLASSES = Lemma(
-    "nested-classes",
-    "Nested classes",
-    "If a class only gains functions as a constant moves one way, its suprema and its complexity do not "
-    "fall, and its least cost does not rise. Between two values of the constant, each lies between its "
-    "values there.",
-    ("the formula does not hold the constant", "the parameter sets are nested"),
-)
 
 _FIRST_VALUES = tuple(sp.Integer(10) ** k for k in (0, 1, -1))
 _RUNGS, _COSTLY_RUNGS, _SAMPLED_RUNGS = 10, 6, 4

@@ -7,7 +7,7 @@ import sympy as sp
 
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import OTHER_POINT, POINT
-from symbound.derivation.steps import Given, Lemma, Prose, listed, say
+from symbound.derivation.steps import Given, Prose, listed, say
 from symbound.errors import UnsupportedError
 from symbound.model import problem_statement as stated
 from symbound.model.class_tree import FunctionClass, Pointwise, ZeroOneLoss
@@ -22,12 +22,6 @@ from symbound.suprema.definedness import check_defined_on
 from symbound.suprema.kernel_supremum import check_kernel, kernel_given, kernel_radius
 from symbound.suprema.rewrites import CLASS
 
-POINT_BY_POINT = Lemma(
-    "range-at-each-point",
-    "Each point on its own",
-    "If every prediction at x_i lies in [a_i, b_i], then each term of a sum over the points lies between its "
-    "least and its greatest value on that interval. In particular R(F) <= (1/n) Σ (b_i - a_i)/2.",
-)
 _POINTS = 12  # on more points, one interval serves for all
 
 

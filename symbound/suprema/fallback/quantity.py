@@ -23,12 +23,6 @@ _DIGITS, _FINEST = 3, sp.Rational(1, 10**9)
 _COARSE_TOL, _COSTLY_TOL, _COARSE_ATOL = 2e-3, 3e-2, 1e-5
 _CHEAP_POINTS = 10
 
-SUBCLASS = Lemma(
-    "subclass",
-    "A part of the class",
-    "A supremum over a class is at least that over any part of it, and an infimum is at most that.",
-)
-
 
 @dataclass(frozen=True)
 class Bound:

@@ -12,8 +12,10 @@ from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import INPUT, POINT, SIGMA
 from symbound.derivation.result import Result
-from symbound.derivation.steps import Given, Lemma, Proof, say
+from symbound.derivation.steps import Given, Proof, say
 from symbound.errors import UnsupportedError
+from symbound.lemmas.proof_lemmas import SUBCLASS
+from symbound.lemmas.supremum_lemmas import POINT_BY_POINT, SUPREMUM
 from symbound.model.class_tree import FunctionClass
 from symbound.model.domain import domain_of
 from symbound.model.function_classes import FiniteClass
@@ -22,18 +24,11 @@ from symbound.model.problem_statement import setting_givens
 from symbound.model.setting import Setting
 from symbound.suprema.conventions import Convention
 from symbound.suprema.fallback.few_members import few_members
-from symbound.suprema.fallback.prediction_ranges import POINT_BY_POINT, PredictionRanges
-from symbound.suprema.fallback.quantity import ABOVE, BELOW, SUBCLASS, Bound, Quantity, short_end
+from symbound.suprema.fallback.prediction_ranges import PredictionRanges
+from symbound.suprema.fallback.quantity import ABOVE, BELOW, Bound, Quantity, short_end
 from symbound.suprema.fallback.subclasses import ROUNDING, good_rows, without_hulls
 from symbound.suprema.loss_classes import loss_coding
 from symbound.suprema.rewrites import CLASS, FUNCTION, over_class
-
-SUPREMUM = Lemma(
-    "supremum",
-    "Definition",
-    "S(σ) is the supremum over the class of (1/n) Σ σ_i f(x_i).",
-    ("the class is not empty",),
-)
 
 
 def opened_supremum(written: sp.Expr) -> Proof:

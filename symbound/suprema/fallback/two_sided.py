@@ -9,8 +9,9 @@ import sympy as sp
 
 from symbound.derivation import notation as nt
 from symbound.derivation.long_numbers import printed_length
-from symbound.derivation.steps import EVALUATION, Proof, Prose, listed, say
+from symbound.derivation.steps import Proof, Prose, listed, say
 from symbound.language.numbers import from_python
+from symbound.lemmas.arithmetic_lemmas import EVALUATION
 from symbound.numerics.balls import nearest_float
 from symbound.suprema.fallback.quantity import ABOVE, BELOW, Bound, Finding, Quantity
 

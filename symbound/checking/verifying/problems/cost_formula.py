@@ -9,7 +9,7 @@ from symbound.checking.verifying.evaluation.node_inspection import ZERO_ONE, F, 
 from symbound.checking.verifying.evaluation.scope import ProblemInstance, Scope
 from symbound.checking.verifying.problems.label_policy import cost_entries
 from symbound.derivation import notation as nt
-from symbound.model.typed_notation import written
+from symbound.derivation.typed_notation import written
 
 
 def cost_formula(world: ProblemInstance) -> sp.Basic:

@@ -15,6 +15,7 @@ from symbound.checking.verifying.evaluation.node_inspection import ZERO_ONE, F, 
 from symbound.checking.verifying.evaluation.scope import ProblemInstance, Scope
 from symbound.checking.verifying.problems.verified_problem import notation_of
 from symbound.derivation import notation as nt
+from symbound.derivation.typed_notation import written
 from symbound.language.syntax import Node
 from symbound.model import function_classes as cl
 from symbound.model.abstract_classes import AbstractClass, ReluNetwork
@@ -27,7 +28,6 @@ from symbound.model.class_tree import (
     Union,
     hole,
 )
-from symbound.model.typed_notation import written
 
 
 def declared_family(world: ProblemInstance, declared: FunctionClass | None = None) -> fa.Family:

@@ -10,8 +10,8 @@ from symbound.checking.verifying.problems.verified_problem import Problem
 from symbound.derivation import notation as nt
 from symbound.derivation.derivation import Derivation
 from symbound.derivation.steps import Prose
+from symbound.derivation.typed_notation import written
 from symbound.model.declaration import coordinate_name
-from symbound.model.typed_notation import written
 
 
 def natural_ranges(problem: Problem) -> Iterator[sp.Basic]:

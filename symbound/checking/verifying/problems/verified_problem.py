@@ -11,6 +11,7 @@ import sympy as sp
 from symbound.checking.verifying.evaluation.array_arithmetic import Unknown
 from symbound.checking.verifying.evaluation.node_inspection import ZERO_ONE, coordinate, names_in
 from symbound.checking.verifying.evaluation.symbolic_checks import is_identity
+from symbound.derivation.typed_notation import written
 from symbound.errors import InputError
 from symbound.language.from_sympy import as_text
 from symbound.language.parser import parse_clauses, parse_formula, parse_laws
@@ -26,7 +27,6 @@ from symbound.model.distributions.distribution import Distribution, distribution
 from symbound.model.labels import Outcome, in_order, labels_of, outcome_of
 from symbound.model.sample import Sample
 from symbound.model.single_predictor import singleton_class
-from symbound.model.typed_notation import written
 from symbound.questions.problems import class_of, classes_of, sample_of
 
 _FIRST_WORD = 10**6  # labels that are words are numbered from here

@@ -23,7 +23,7 @@ from symbound.checking.verifying.evaluation.symbolic_checks import degree
 from symbound.checking.verifying.problems.declared_families import declared_family
 from symbound.checking.verifying.steps.break_points import BreakPoints, Probe
 from symbound.checking.verifying.steps.verdicts import TOO_ROUGH, UNFORESEEN, Verdict, attempt, instance_text
-from symbound.model.typed_notation import written
+from symbound.derivation.typed_notation import written
 
 BY_CASES = ("rademacher", "sup", "erm")  # the questions whose answers are checked in this way
 _THOROUGH_TRIES = 2

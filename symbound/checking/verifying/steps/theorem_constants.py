@@ -12,8 +12,8 @@ from symbound.checking.verifying.evaluation.array_arithmetic import Array, Unkno
 from symbound.checking.verifying.evaluation.scope import Scope
 from symbound.checking.verifying.problems.cost_formula import cost_at
 from symbound.checking.verifying.problems.drawn_samples import any_points
+from symbound.derivation.typed_notation import written
 from symbound.model.abstract_classes import AbstractClass
-from symbound.model.typed_notation import written
 
 _POINTS = 40
 

@@ -14,7 +14,11 @@ _CONSTANTS = {"pi": sp.pi, "inf": sp.oo}
 
 def written(node: Node, names: Mapping[str, sp.Expr] | None = None) -> sp.Expr:
     """Turn a syntax tree into notation. `names` gives other forms for some names, such as x_i for x."""
-    parts = [written(child, names) for child in node.children]
+    return written_from(node, [written(child, names) for child in node.children], names)
+
+
+def written_from(node: Node, parts: list[sp.Expr], names: Mapping[str, sp.Expr] | None = None) -> sp.Expr:
+    """Write the outermost construct of a tree, given the notation of its children."""
     match node.kind:
         case "number":
             return from_decimal(node.text) if node.text.isdigit() else nt.Decimal(from_decimal(node.text))

@@ -1,0 +1,59 @@
+"""Parameter sets."""
+
+from symbound.derivation.steps import Lemma
+
+SUPPORT_LP_BALL = Lemma(
+    "support-lp-ball",
+    "Maximise over the ball",
+    "Over ||w||_p <= B, the supremum of <w, v> is B ||v||_q with 1/p + 1/q = 1. For p <= 1, q is infinite. "
+    "If w_j >= 0 is required, max(v_j, 0) replaces v_j.",
+    ("p > 0", "B >= 0"),
+)
+SUPPORT_ELLIPSOID = Lemma(
+    "support-ellipsoid",
+    "Maximise over the ellipsoid",
+    "Over (w - c)' A (w - c) <= B^2, the supremum of <w, v> is <c, v> + B sqrt(v' A^-1 v). "
+    "For a singular A this holds with the pseudo-inverse if v is orthogonal to the null space; otherwise it "
+    "is infinite.",
+    ("A is symmetric and positive semidefinite", "B >= 0"),
+)
+SUPPORT_FINITE = Lemma(
+    "support-finite",
+    "Try each element",
+    "Over a finite set, the supremum is the largest of the values.",
+    ("the set is not empty",),
+)
+SUPPORT_BOX = Lemma(
+    "support-box",
+    "Maximise over the box",
+    "Over l <= w <= u, the supremum of <w, v> is the sum of c_j v_j + r_j |v_j|, "
+    "with midpoints c = (l + u)/2 and half-widths r = (u - l)/2.",
+    ("no constraint links two coordinates", "l <= u"),
+)
+SUPPORT_RKHS_BALL = Lemma(
+    "support-rkhs-ball",
+    "Maximise over the kernel ball",
+    "Over the functions of norm at most B in the space of a kernel k, the supremum of the sum of σ_i f(x_i) "
+    "is B sqrt(σ' K σ), where K is the Gram matrix of the sample.",
+    ("the kernel is positive semidefinite", "B >= 0"),
+)
+SUPPORT_DUALITY = Lemma(
+    "support-duality",
+    "Maximise by duality",
+    "Over Aw <= b, the supremum of <w, v> is the least <b, y> with A'y = v and y >= 0.",
+    ("the set is not empty",),
+)
+SUPPORT_POLYTOPE = Lemma(
+    "support-polytope",
+    "Maximise over the polytope",
+    "Over the hull of w_1, ..., w_k plus a cone, the supremum of <w, v> is the largest <w_j, v> if no "
+    "direction of the cone has a positive inner product with v; otherwise it is infinite.",
+    ("the set is not empty",),
+)
+SUPPORT_SIMPLEX = Lemma(
+    "support-simplex",
+    "Maximise over the simplex",
+    "Over w >= 0 with sum B, the supremum of <w, v> is B max_j v_j. With sum at most B it is B max(0, max_j "
+    "v_j).",
+    ("B >= 0",),
+)
