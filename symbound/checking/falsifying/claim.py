@@ -13,18 +13,33 @@ from symbound.checking.falsifying.claim_premises import (
     Premise,
     read_premise,
 )
-from symbound.checking.falsifying.claim_syntax import check_number, is_point_name
+from symbound.checking.falsifying.claim_syntax import (
+    check_number,
+    is_function_name,
+    is_point_name,
+    with_function_names,
+)
 from symbound.checking.falsifying.class_expressions import OPERATIONS, ClassVariable, class_names, free_names
-from symbound.checking.falsifying.quantities import OF_CLASSES, Quantities
+from symbound.checking.falsifying.quantities import OF_CLASSES, RANDOM
+from symbound.checking.falsifying.quantity_reader import Quantities
 from symbound.checking.falsifying.space import Space, space_of
+from symbound.derivation.claim_notation import bound_members
 from symbound.errors import InputError, argument
-from symbound.language.claim_grammar import conjuncts, parse_premises
+from symbound.language.claim_grammar import conjuncts, parse_claim, parse_premises
 from symbound.language.parser import parse_formula
 from symbound.language.syntax import Node
 from symbound.language.to_sympy import RESERVED
 from symbound.model.class_tree import Union
 from symbound.model.column_order import with_ordered_columns
 from symbound.model.constants import radii_in
+
+_OF_ONE_CLASS = ("erm", "growth", "cover")
+
+
+def _in_class_position(node: Node) -> Sequence[Node]:
+    if (node.kind == "call" and node.text in (*OF_CLASSES, *OPERATIONS, "Rn")) or node.text == "subset":
+        return node.children
+    return node.children[:1] if node.operation in _OF_ONE_CLASS else list(bound_members(node).values())
 
 
 @dataclass(frozen=True)
@@ -37,18 +52,27 @@ class Link:
 
 
 class Claim:
-    """A parsed and checked claim, with its premises and bound values."""
+    """A parsed and checked claim, with its premises and bound values.
+
+    `tree` and `clauses` are the claim and all its premises as parsed. In `formula` and `premises`, the
+    quantities and the fixed functions have been replaced by names.
+    """
 
     def __init__(self, text: str, premises: str, bindings: Bindings) -> None:
         self.bindings = bindings
-        tree = parse_formula(text)
+        self.tree = parse_claim(text)
+        typed = [self.tree, *parse_premises(premises)]
         if bindings.sample:
-            formulas = [tree, *parse_premises(premises)]
-            bindings.sample = with_ordered_columns(bindings.sample, *bindings.classes.values(), formulas)
-        clauses = [clause for source in (premises, *bindings.premises()) for clause in parse_premises(source)]
-        self._trees = (tree, *clauses)
+            bindings.sample = with_ordered_columns(bindings.sample, *bindings.classes.values(), typed)
+        self.clauses = [
+            each for source in (premises, *bindings.premises()) for each in parse_premises(source)
+        ]
+        tree, *clauses = self._trees = tuple(map(with_function_names, (self.tree, *self.clauses)))
         self.names = list(dict.fromkeys(name for node in self._trees for name in free_names(node)))
-        self._check_bindings([tree, *parse_premises(premises)])
+        self.functions = sorted(filter(is_function_name, self.names))
+        self.is_random = any(node.has(*RANDOM) for node in self._trees)
+        self._check_bindings(typed)
+        self._check_members()
         self.classes = self._class_names()
         self.drawn_classes = [name for name in self.classes if name not in bindings.classes]
         if "e" in tree.names() and not any("e" in clause.names() for clause in clauses):
@@ -62,7 +86,9 @@ class Claim:
         self._assume(clauses)
         self._check_quantities()
         self.space: Space = space_of(self._trees, bindings, self._measured_names())
-        self._assume(parse_premises("; ".join(self._defaults())))
+        defaults = parse_premises("; ".join(dict.fromkeys(self._defaults())))
+        self.clauses += defaults
+        self._assume(defaults)
         taken = {*RESERVED, *self.classes, *self.space.dimension_names}
         self.constants = [
             name
@@ -85,7 +111,10 @@ class Claim:
     @property
     def has_rows(self) -> bool:
         """Whether the claim is about a sample, so that a case needs points, labels or predictions."""
-        return bool(self.quantities.found or self.classes or self.space.has_points or self.space.has_labels)
+        is_measured = any(each.function != "binomials" for each in self.quantities.found.values())
+        return bool(
+            is_measured or self.classes or self.functions or self.space.has_points or self.space.has_labels
+        )
 
     def _assume(self, clauses: Sequence[Node]) -> None:
         for premise in (each for clause in clauses for each in read_premise(clause, self.quantities)):
@@ -106,7 +135,7 @@ class Claim:
             and not (self.bindings.sample and self.bindings.sample._labels)
         ):
             yield "y in {-1, 1}"
-        for quantity in self.quantities.found.values():
+        for quantity in self.quantities.plain:
             is_union = all(isinstance(part, ClassVariable | Union) for part in quantity.term._walk())
             if quantity.function == "VC" and is_union:
                 for name in class_names(quantity.term):
@@ -127,8 +156,7 @@ class Claim:
             child.text
             for tree in self._trees
             for node in tree.walk()
-            if (node.kind == "call" and node.text in (*OF_CLASSES, *OPERATIONS)) or node.text == "subset"
-            for child in node.children
+            for child in _in_class_position(node)
             if child.kind == "name" and child.text[0].isupper()
         }
         constants = self.bindings.numbers.keys() | self.bindings.constants.names
@@ -150,6 +178,25 @@ class Claim:
         for name in (*self.bindings.classes, *self.bindings.numbers):
             if name not in used:
                 raise InputError(f"values gives '{name}', which the claim does not use. Check its spelling.")
+        if self.is_random and self.bindings.size:
+            raise InputError(
+                "This claim is about all samples from a distribution, so values cannot fix the points or "
+                "list a class's predictions. Give the class by a formula, and the support as a premise."
+            )
+
+    def _check_members(self) -> None:
+        """Refuse `every` inside a formula, and a member outside the quantity that binds it."""
+        for tree in self._trees:
+            for node in tree.walk():
+                if node.kind == "every" and (node is not tree or tree is self._trees[0]):
+                    raise node.place.error("every(...) must be a premise of its own.")
+        bound = {name for tree in self._trees for node in tree.walk() for name in bound_members(node)}
+        for name in (name for name in self.names if name in bound and name.islower()):
+            if name not in RESERVED and not is_point_name(name):
+                raise InputError(
+                    f"'{name}' is a member in one place, and stands outside its sup, inf or sum in another. "
+                    "Move the bracket, or choose another name for a constant."
+                )
 
     def _links(self) -> Iterator[Link]:
         for part in conjuncts(self.formula):
@@ -191,10 +238,10 @@ class Claim:
         ]
         numbers = {*RESERVED, *(name for formula in formulas for name in formula.names())}
         for quantity in self.quantities.found.values():
-            names = [name for name in free_names(quantity.argument) if name not in numbers]
+            names = [name for name in free_names(quantity.node.children[0]) if name not in numbers]
             if (
-                quantity.function in OF_CLASSES
-                and not class_names(quantity.term)
+                quantity.function in (*OF_CLASSES, *_OF_ONE_CLASS)
+                and not (quantity.term and class_names(quantity.term))
                 and names
                 and not any(map(is_point_name, names))
             ):

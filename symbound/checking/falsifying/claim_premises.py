@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from symbound.checking.falsifying.claim_syntax import A_SET, check_condition, is_point_name
+import sympy as sp
+
+from symbound.checking.falsifying.claim_syntax import A_SET, check_condition, is_function_name, is_point_name
 from symbound.checking.falsifying.class_expressions import (
     Mapped,
     SingleFunction,
@@ -12,9 +14,9 @@ from symbound.checking.falsifying.class_expressions import (
     variable_name,
     written_term,
 )
-from symbound.checking.falsifying.quantities import Quantities
+from symbound.checking.falsifying.quantity_reader import Quantities
 from symbound.derivation import notation as nt
-from symbound.derivation.claim_notation import class_symbol
+from symbound.derivation.claim_notation import QUANTITIES, bound_members, class_symbol
 from symbound.derivation.indices import INPUT, POINT
 from symbound.derivation.steps import Prose, say
 from symbound.derivation.typed_notation import written
@@ -34,7 +36,7 @@ class Comparison:
 
 @dataclass(frozen=True, eq=False)
 class Pointwise:
-    """A condition that holds at every point. Its `subject` is x, y, or a class, for each of its members."""
+    """A condition that holds at every point. Its `subject` is x, y, a fixed function or a class."""
 
     formula: Node
     subject: str
@@ -80,8 +82,12 @@ def read_premise(clause: Node, quantities: Quantities) -> Iterator[Premise]:
             relation = nt.Chain(written_term(outer), "=", written_term(inner))
         yield Inclusion(clause, inner, outer, (relation,))
         return
+    if clause.kind == "every":
+        yield _for_every(clause, quantities)
+        return
     # Beside the bare point, sum(x) and max(x) are about its coordinates, as in the support of a sample.
-    is_support = not any(name in classes for name in clause.names()) and _has_bare_point(clause)
+    has_function = any(name in classes or is_function_name(name) for name in clause.names())
+    is_support = not has_function and _has_bare_point(clause)
     formula = clause if is_support else quantities.lift(clause, bars=False)
     subjects = [name for name in formula.names() if name in classes]
     sides = [[name for name in side.names() if name in classes] for side in formula.children]
@@ -97,10 +103,21 @@ def read_premise(clause: Node, quantities: Quantities) -> Iterator[Premise]:
         yield Comparison(formula, (quantities.written(formula),))
 
 
+def _for_every(clause: Node, quantities: Quantities) -> Premise:
+    """Read `every`. Cases can be built to meet it if it is about the values of one class."""
+    test = quantities.lift(clause)  # 1 where it holds
+    (member, members), *others = bound_members(clause).items()
+    (body,) = quantities.nested(test.text).formulas
+    if others or members.text not in quantities.classes or quantities.within(body):
+        formula = Node("compare", clause.place, (test, Node("number", clause.place, text="1")), "=")
+        return Comparison(formula, say("{} at every point", quantities.written(test)))
+    return _pointwise(body.renamed({member: members.text}), [members.text], quantities)
+
+
 def _has_bare_point(node: Node) -> bool:
     if node.kind == "call" and node.text in ("max", "min", "sum", "mean") and len(node.children) == 1:
         return node.text != "mean" and node.children[0].text == "x"
-    if node.kind == "call" and node.text[0].isupper():
+    if node.kind == "call" and (node.text[0].isupper() or node.text in QUANTITIES):
         return False
     return is_point_name(node.text) if node.kind == "name" else any(map(_has_bare_point, node.children))
 
@@ -123,11 +140,13 @@ def _pointwise(formula: Node, subjects: list[str], quantities: Quantities) -> Po
     check_calls([formula])
     if any(part.kind == "members" for part in formula.walk()):
         raise formula.place.error("A premise about the members of a class must be a clause of its own.")
+    functions = sorted(filter(is_function_name, formula.names()))  # in the order in which they are drawn
+    names = {name: written_term(SingleFunction(formula.names()[name])) for name in functions}
     if not subjects:
-        return Pointwise(
-            formula, "y" if "y" in formula.names() else "x", say("{} at every point", written(formula))
-        )
+        subject = functions[-1] if functions else "y" if "y" in formula.names() else "x"
+        return Pointwise(formula, subject, say("{} at every point", written(formula, names)))
+    names = {name: form.xreplace({sp.Symbol("x"): INPUT[POINT]}) for name, form in names.items()}
     value = nt.Call(FUNCTION, INPUT[POINT])
     member = nt.Chain(FUNCTION, "∈", class_symbol(subjects[0]))
-    words = say("{} at every point, for all {}", written(formula, {subjects[0]: value}), member)
+    words = say("{} at every point, for all {}", written(formula, names | {subjects[0]: value}), member)
     return Pointwise(formula, subjects[0], words)

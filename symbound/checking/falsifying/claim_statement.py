@@ -40,7 +40,7 @@ def claim_givens(claim: Claim) -> Iterator[Given]:
         yield Given("Premises", say("{}.", listed(premises)))
     for name in (name for name in claim.classes if name in claim.bindings.classes):
         yield from _bound_givens(name, claim.bindings.classes[name])
-    functions = {quantity.function: quantity for quantity in claim.quantities.found.values()}
+    functions = {quantity.function: quantity for quantity in claim.quantities.plain}
     for function in filter(functions.__contains__, CONVENTIONS):
         given = convention_named(CONVENTIONS[function]).given()
         lead = say("For {}: ", functions[function].written(nt.Mark("·"))) if function != "R" else ()

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from symbound.derivation.claim_notation import is_fixed_function
 from symbound.language.numbers import from_decimal
 from symbound.language.syntax import CONDITIONS, Node
 from symbound.model.declaration import check_calls, coordinate_of
@@ -11,9 +12,35 @@ from symbound.numerics.functions import VECTOR_FUNCTIONS
 A_SET = "Expected a set: R, an interval such as [-1, 1], a list such as {0, 1} or {1..9}, or a class."
 
 
+def is_coordinate(name: str) -> bool:
+    """Whether the name is x, or a coordinate of x."""
+    return coordinate_of(name)[0] == "x"
+
+
+def is_function_name(name: str) -> bool:
+    """Whether `with_function_names` made this name."""
+    return name.endswith("(x)")
+
+
 def is_point_name(name: str) -> bool:
-    """Whether the name is x, a coordinate of x, or the label y."""
-    return name == "y" or coordinate_of(name)[0] == "x"
+    """Whether the name has a value at each point: x, a coordinate, the label y, or a fixed function."""
+    return name == "y" or is_coordinate(name) or is_function_name(name)
+
+
+def with_function_names(node: Node) -> Node:
+    """Turn each fixed function, such as u(x), into a name with that spelling. It then behaves as y does."""
+    return with_holes(node, lambda part: f"{part.text}(x)" if is_fixed_function(part) else None)
+
+
+def with_calls(node: Node) -> Node:
+    """Undo `with_function_names`."""
+
+    def restored(part: Node) -> Node:
+        if part.kind != "name" or not is_function_name(part.text):
+            return part
+        return Node("call", part.place, (replace(part, text="x"),), part.text.removesuffix("(x)"))
+
+    return node.rewritten(restored)
 
 
 def with_holes(node: Node, name_of: Callable[[Node], str | None]) -> Node:

@@ -9,10 +9,9 @@ from typing import Any
 
 import sympy as sp
 
-from symbound.checking.falsifying.claim_syntax import check_number, is_point_name, with_holes
+from symbound.checking.falsifying.claim_syntax import check_number, is_point_name, with_calls, with_holes
 from symbound.derivation import notation as nt
-from symbound.derivation.claim_notation import class_symbol
-from symbound.derivation.typed_notation import written
+from symbound.derivation.claim_notation import MEMBERS, ClaimWriter, bound_members, class_symbol
 from symbound.language.syntax import CONDITIONS, Node
 from symbound.model.class_tree import Combination, FunctionClass, Hull, Pointwise, Union, hole
 from symbound.model.constants import Constants
@@ -57,9 +56,10 @@ class Mapped(Pointwise):
     def written(self, names: Sequence[sp.Expr]) -> sp.Expr:
         if self.node.text != "compose":
             return super().written(names)
-        member = sp.Symbol("f")
-        function = super().written([member, *names[1:]])
-        return nt.Braces(nt.Chain(function, ":", nt.Chain(member, "∈", names[0])))
+        members = [sp.Symbol(letter) for letter in composed_members(self.node)]
+        function = super().written([*members, *names[len(members) :]])
+        ranges = [nt.Chain(member, "∈", name) for member, name in zip(members, names)]
+        return nt.Braces(nt.Chain(function, ":", nt.Listing(*ranges) if ranges[1:] else ranges[0]))
 
     def __repr__(self) -> str:
         return f"<{self.node.place.text}>"
@@ -82,7 +82,9 @@ def has_hull(term: FunctionClass) -> bool:
 def written_term(term: FunctionClass, hulls: bool = True) -> sp.Expr:
     """Return a class expression in notation. Unless `hulls`, a hull is shown as the class that spans it."""
     if isinstance(term, _Leaf):
-        return class_symbol(term.node.text) if isinstance(term, ClassVariable) else written(term.node)
+        if isinstance(term, ClassVariable):
+            return class_symbol(term.node.text)
+        return ClaimWriter((), is_indexed=False)(with_calls(term.node))
     assert isinstance(term, Combination)
     if isinstance(term, Union):
         sets = (written_set(part, hulls) for part in term._parts)
@@ -123,16 +125,22 @@ def _is_class(node: Node, classes: Collection[str]) -> bool:
 
 
 def _read_map(node: Node, classes: Collection[str]) -> Mapped:
-    is_composed = node.kind == "call" and node.text == "compose"
+    members = composed_members(node)
+    is_composed = node.operation == "compose"
     if is_composed and (
-        len(node.children) != 2 or "f" not in node.children[0].names() or _is_class(node.children[0], classes)
+        not 1 <= len(node.children) - 1 <= len(MEMBERS)
+        or not node.children[0].names().keys() >= set(members)
+        or _is_class(node.children[0], classes)
     ):
-        raise node.place.error("Write a formula in f, and then a class, as in compose(f - tanh(f), F).")
-    parts = [read_term(node.children[1], classes)] if is_composed else []
+        raise node.place.error(
+            "Write a formula in f, and then a class, as in compose(f - tanh(f), F). "
+            "For two classes, write compose(f*g - f, F, G)."
+        )
+    parts = [read_term(child, classes) for child in node.children[1:]] if is_composed else []
 
     def name_of(part: Node) -> str | None:
-        if is_composed and "f" in part.names():
-            return hole(0) if part.kind == "name" else None
+        if not part.names().keys().isdisjoint(members):
+            return hole(members.index(part.text)) if part.kind == "name" else None
         is_fixed = not _is_class(part, classes) and not any(map(is_point_name, part.names()))
         if part is node or is_fixed or part.kind in ("invert", "interval", "set", "integers", *CONDITIONS):
             return None
@@ -150,10 +158,17 @@ def _read_map(node: Node, classes: Collection[str]) -> Mapped:
     return term
 
 
+def composed_members(node: Node) -> list[str]:
+    """The names that a call of `compose` gives to the members of its classes."""
+    return list(MEMBERS[: len(node.children) - 1]) if node.operation == "compose" else []
+
+
 def free_names(node: Node) -> Iterator[str]:
-    """The names in a tree, without the f of `compose`."""
+    """The names in a tree, without bound members and without the sigma of `Esigma`."""
     if node.kind == "name":
         yield node.text
-    for index, child in enumerate(node.children):
-        is_formula = node.kind == "call" and node.text == "compose" and index == 0
-        yield from (name for name in free_names(child) if not (is_formula and name == "f"))
+    members = bound_members(node)
+    bound = {*members, *composed_members(node), *(["sigma"] if node.operation == "Esigma" else [])}
+    yield from (name for first in node.children[:1] for name in free_names(first) if name not in bound)
+    for child in members.values() or node.children[1:]:
+        yield from free_names(child)

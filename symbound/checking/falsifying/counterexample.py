@@ -7,7 +7,7 @@ import sympy as sp
 
 from symbound.checking.falsifying.calculator import INFINITIES, Calculator
 from symbound.checking.falsifying.claim_statement import case_givens, claim_givens
-from symbound.checking.falsifying.quantities import Quantity
+from symbound.checking.falsifying.quantities import Nested, Quantity
 from symbound.checking.falsifying.quantity_steps import quantity_steps, with_value
 from symbound.checking.falsifying.refutation import failing_link
 from symbound.checking.falsifying.trial import Trial
@@ -30,7 +30,7 @@ def counterexample(trial: Trial, problem: Mapping[str, Any], remarks: Sequence[P
     trial.state.deadline = Deadline()  # everything has been computed, and only has to be written
     link = failing_link(trial)
     assert link is not None
-    quantities: dict[str, Quantity] = {}
+    quantities: dict[str, Quantity | Nested] = {}
     for formula in (*(premise.formula for premise in claim.comparisons), link.left, link.right):
         quantities |= claim.quantities.within(formula)
     steps = [step for quantity in quantities.values() for step in quantity_steps(trial, quantity)]

@@ -18,7 +18,7 @@ from symbound.checking.falsifying.class_expressions import (
     variable_name,
     written_term,
 )
-from symbound.checking.falsifying.quantities import CONVENTIONS, OVER_POINTS, Quantity
+from symbound.checking.falsifying.quantities import CONVENTIONS, OVER_POINTS, Nested, Quantity
 from symbound.checking.falsifying.trial import Measurement, Trial
 from symbound.derivation import notation as nt
 from symbound.derivation.claim_notation import class_symbol
@@ -34,8 +34,9 @@ from symbound.suprema.conventions import convention_named
 from symbound.suprema.rewrites import CLASS, FUNCTION
 
 
-def quantity_steps(trial: Trial, quantity: Quantity) -> list[Step]:
+def quantity_steps(trial: Trial, quantity: Quantity | Nested) -> list[Step]:
     """Return the steps that compute the quantity in this trial."""
+    assert isinstance(quantity, Quantity)
     measured = trial.measure(quantity)
     if measured.result is not None:
         return _borrowed(trial, quantity, measured)

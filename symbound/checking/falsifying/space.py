@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from symbound import limits
 from symbound.checking.falsifying.bindings import Bindings
-from symbound.checking.falsifying.claim_syntax import is_point_name
+from symbound.checking.falsifying.claim_syntax import is_coordinate
 from symbound.errors import InputError
 from symbound.language.syntax import Node
 from symbound.model.class_tree import FunctionClass
@@ -34,7 +34,7 @@ def space_of(trees: Sequence[Node], bindings: Bindings, measured: Collection[str
     sample = bindings.sample
     has_labels = "y" in names or any(each._uses_label for each in bindings.classes.values())
     formulas = [leaf for leaf in bindings.leaves if not isinstance(leaf, FiniteClass)]
-    coordinates = [coordinate_of(name)[1] for name in names - {"y"} if is_point_name(name)]
+    coordinates = [coordinate_of(name)[1] for name in names if is_coordinate(name)]
     if not (formulas or coordinates or (sample and sample.size)):
         return Space(False, has_labels, 1, 1, ())
     powers = [node.children[1].text for tree in trees for node in tree.walk() if node.kind == "product"]

@@ -24,7 +24,7 @@ from symbound.checking.falsifying.class_expressions import (
     variable_name,
 )
 from symbound.checking.falsifying.listed_quantities import Rows
-from symbound.checking.falsifying.quantities import CONVENTIONS, Quantity
+from symbound.checking.falsifying.quantities import CONVENTIONS, Nested, Quantity
 from symbound.checking.falsifying.search_state import Case, SearchState, point_scope
 from symbound.complexity.empirical_complexity import computed_complexity
 from symbound.derivation.result import Result
@@ -83,7 +83,9 @@ class Trial:
                 enclosures[values[name]] = Bounds(low.low, high.high)
         return Calculator(values, enclosures)
 
-    def measure(self, quantity: Quantity) -> Measurement:
+    def measure(self, quantity: Quantity | Nested) -> Measurement:
+        if isinstance(quantity, Nested) or self.claim.functions:
+            raise Unanswered("The search cannot work out this kind of quantity.")
         if quantity not in self._measured:
             self.state.check_time()
             self._measured[quantity] = self._by_formula(quantity) or self._by_listing(quantity)
