@@ -1,0 +1,81 @@
+"""A formula of a lemma as syntax trees, and the role of each name in it."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+from symbound.language.claim_grammar import parse_claim, parse_premises
+
+CLASS = re.compile(r"[FGH]\d*")
+GREEK = "alpha beta gamma delta epsilon eta theta kappa lambda mu nu xi rho tau phi psi chi omega ell"
+SCHEMATIC = re.compile(rf"(?![EPR]$)([A-Za-z]|{GREEK.replace(' ', '|')})_?\d*")
+RESERVED = {"n", "x", "y", "D", "pi", "inf"}
+
+
+def is_schematic(node):
+    """Whether this is a call of an arbitrary function, such as phi(f, x)."""
+    return node.kind == "call" and bool(SCHEMATIC.fullmatch(node.text))
+
+
+def is_class(node):
+    if node.kind == "name":
+        return bool(CLASS.fullmatch(node.text))
+    return node.operation in ("union", "hull", "conv", "compose")
+
+
+def bound_by(node):
+    """The names that this node binds."""
+    if node.operation == "compose":
+        return set("fgh"[: len(node.children) - 1])
+    if node.operation in ("sup", "inf", "max", "min", "sum", "prod", "every"):
+        ranges = {each.children[0].text for each in node.children[1:] if each.kind == "member"}
+        return ranges or {node.index} - {None}
+    return {"sigma"} if node.operation == "Esigma" else set()
+
+
+def free_names(node):
+    if node.kind == "name":
+        return {node.text}
+    return set().union(*map(free_names, node.children)) - bound_by(node)
+
+
+@dataclass(frozen=True)
+class Statement:
+    claim: object
+    premises: tuple
+    every: str = ""
+
+    @classmethod
+    def read(cls, claim, given="", every=""):
+        return cls(parse_claim(claim), tuple(parse_premises(given)), every.partition("(")[0])
+
+    @cached_property
+    def nodes(self):
+        return [node for tree in (self.claim, *self.premises) for node in tree.walk()]
+
+    def uses(self, *words):
+        return any(node.text in words for node in self.nodes if node.kind in ("name", "call"))
+
+    @cached_property
+    def is_random(self):
+        return self.uses("E", "P", "Rn", "risk", "ghost", "growth", "D")
+
+    @cached_property
+    def sees_order(self):
+        """Whether two samples with the same points in another order can give different values."""
+        arguments = (part for node in self.nodes if is_schematic(node) for part in node.walk())
+        return self.uses("ghost") or any(part.text in ("D", "sigma") for part in arguments)
+
+    @cached_property
+    def classes(self):
+        return sorted({node.text for node in self.nodes if node.kind == "name" and is_class(node)})
+
+    @cached_property
+    def functions(self):
+        return sorted({node.text for node in self.nodes if is_schematic(node)} - {self.every})
+
+    @cached_property
+    def constants(self):
+        # A sigma that only a premise leaves free is the sign vector.
+        names = free_names(self.claim).union(*(free_names(each) - {"sigma"} for each in self.premises))
+        return sorted(names - RESERVED - {*self.classes, self.every})
