@@ -1,16 +1,16 @@
-"""Every lemma has an entry in tests/lemmas, and every entry holds. See docs/testing.md."""
+"""Every lemma without formulas has an entry in tests/lemmas, and every entry holds. See docs/testing.md."""
 
 import ast
 import importlib
 import random
 from collections import Counter
-from functools import cache
 from pathlib import Path
 
 import pytest
 
 import symbound as sb
 from symbound import limits
+from symbound.lemmas.lemma_catalogue import all_lemmas
 from tests.lemmas.ledger import ENTRIES, Attained, Loose, Valid, faults
 from tests.seeding import seeds
 
@@ -21,23 +21,16 @@ PROPERTIES = [entry for entry in ENTRIES if isinstance(entry, Valid)]
 INSTANCES = [entry for entry in ENTRIES if isinstance(entry, Attained)]
 
 
-@cache
-def defined():
-    """(name, statement) of each lemma, from the source, so that none can hide in a function or a table."""
-    sources = (path.read_text(encoding="utf-8") for path in Path(sb.__file__).parent.rglob("*.py"))
-    calls = (
-        node
-        for source in sources
-        if "Lemma(" in source
-        for node in ast.walk(ast.parse(source))
-        if isinstance(node, ast.Call) and ast.unparse(node.func).endswith("Lemma")
-    )
-    # A call that is not given its name as a literal rebuilds a lemma that was saved.
-    return [
-        (call.args[0].value, ast.unparse(call.args[2]))
-        for call in calls
-        if isinstance(call.args[0], ast.Constant)
-    ]
+def written():
+    """(folder, name) of each lemma in the source, so that none can hide in a function or a table."""
+    package = Path(sb.__file__).parent
+    for path in package.rglob("*.py"):
+        source = path.read_text(encoding="utf-8")
+        for node in ast.walk(ast.parse(source)) if "Lemma(" in source else ():
+            is_lemma = isinstance(node, ast.Call) and ast.unparse(node.func).endswith("Lemma")
+            # The reader of saved results rebuilds the lemmas that it finds.
+            if is_lemma and path.name != "saved_format.py":
+                yield path.parent.relative_to(package).as_posix(), ast.literal_eval(node.args[0])
 
 
 def steps(*results):
@@ -46,9 +39,12 @@ def steps(*results):
 
 def audit(results=(), entries=ENTRIES):
     """A lemma is an inequality if it speaks of a probability of failure, or a step cites it for ≤ or ≥."""
-    inequalities = {name for name, statement in defined() if "probability at least" in statement}
+    lemmas = all_lemmas()
+    # A formula has a generated test, and the kernel's own rules are tested with the kernel.
+    exempt = {name for name, lemma in lemmas.items() if lemma.forms or lemma.is_rule}
+    inequalities = {name for name, lemma in lemmas.items() if "probability at least" in lemma.statement}
     inequalities |= {step.lemma.name for step in steps(*results) if step.relation in "≤≥"}
-    return faults({name for name, _ in defined()}, inequalities, entries)
+    return faults(set(lemmas), exempt, inequalities, entries)
 
 
 @pytest.fixture(autouse=True)
@@ -57,9 +53,9 @@ def brief_comparison(monkeypatch):
     monkeypatch.setattr(limits, "SLACK_SECONDS", 0.01)
 
 
-def test_each_lemma_has_a_name_of_its_own():
-    counts = Counter(name for name, _ in defined())
-    assert len(counts) > 100 and [name for name, count in counts.items() if count > 1] == []
+def test_each_lemma_is_in_the_catalogue_under_a_name_of_its_own():
+    assert len(all_lemmas()) > 100
+    assert Counter(written()) == Counter(("lemmas", name) for name in all_lemmas())
 
 
 def test_each_lemma_has_an_entry_and_each_entry_a_lemma():
@@ -95,10 +91,12 @@ def test_the_guard_can_fail():
     def reported(entries, results=()):
         return {name for names in audit(results, entries).values() for name in names}
 
-    chain = [sb.rademacher_bound(sb.AbstractClass(size=4), n=100)]
-    assert "massart" not in reported(ENTRIES, chain)
-    assert "massart" in reported(without("massart", Valid))
-    assert "massart" in reported(without("massart", Loose), chain)
-    assert "massart" in reported([*without("massart", Loose), Loose(("massart",), " ")])
+    name = "golowich-depth"
+    chain = [sb.rademacher_bound(sb.classes.relu_network([2, 5, 3]), [(1, 2), (2, 0)], lemma=name)]
+    assert name not in reported(ENTRIES, chain)
+    assert name in reported(without(name, Valid))
+    assert name in reported(without(name, Loose), chain)
+    assert name in reported([*without(name, Loose), Loose((name,), " ")])
     assert "hoeffding" in reported(without("hoeffding", Loose))
+    assert "massart" not in reported(without("massart", Valid, Loose))
     assert "renamed" in reported([*ENTRIES, Loose(("renamed",), "It is gone.")])

@@ -1,7 +1,6 @@
 """Each lemma's constant, against a value worked out by hand from the lemma's textbook statement."""
 
 import importlib
-import inspect
 import pkgutil
 from math import comb, e, gamma, log, pi, sqrt, tanh
 
@@ -90,15 +89,22 @@ def test_constant(lemma, declared, arguments, bound):
     assert float(result) == pytest.approx(bound, rel=1e-12)
 
 
+# The chains share these with the exact methods, whose entries in tests/lemmas check their use.
+BORROWED = {
+    "evaluation",
+    "linear-reduction",
+    "minkowski-sum",
+    "scaling",
+    "support-lp-ball",
+    "support-rkhs-ball",
+    "sauer-shelah",
+    "vc-finite",
+}
+
+
 def test_every_lemma_of_the_chains_has_a_case():
     modules = [
         importlib.import_module(f"{chains.__name__}.{m.name}") for m in pkgutil.iter_modules(chains.__path__)
     ]
-    sources = "".join(without_spaces(module) for module in (*modules, capacity))
-    lemmas = {v.name for m in (*modules, capacity) for v in vars(m).values() if isinstance(v, Lemma)}
-    own = {name for name in lemmas if f'Lemma("{name}"' in sources}
-    assert len(own) > 20 and own <= {case[0] for case in CASES}
-
-
-def without_spaces(module):
-    return "".join(inspect.getsource(module).split())
+    cited = {v.name for m in (*modules, capacity) for v in vars(m).values() if isinstance(v, Lemma)}
+    assert len(cited) > 20 and cited - {case[0] for case in CASES} <= BORROWED

@@ -237,15 +237,11 @@ class Evaluator:
         return self.value(node.children[0], scope)
 
     def arguments(self, node, scope):
-        """All that an arbitrary function may depend on; the numbers among it; and the point, if it is listed."""
-        point = (
-            scope.need("point")
-            if any(part.operation == "name" and part.text == "x" for part in node.children)
-            else None
-        )
+        """All that an arbitrary function may depend on; the numbers among it; and the point, if listed."""
+        words = [part.text if part.kind == "name" else "" for part in node.children]
+        point = scope.need("point") if "x" in words else None
         key, inputs = [], []
-        for part in node.children:
-            word = part.text if part.kind == "name" else ""
+        for word, part in zip(words, node.children):
             if isinstance(scope.bound.get(word), tuple):
                 key.append(scope.bound[word])
                 inputs += [] if point is None else [scope.bound[word][point]]

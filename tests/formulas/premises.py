@@ -65,21 +65,27 @@ class Builder:
     def about(self, name):
         return [premise for premise in self.statement.premises if name in free_names(premise)]
 
+    def is_plain(self, premise):
+        """Whether it is about nothing but constants and n."""
+        return free_names(premise) <= {"n", *self.world.constants} and not any(
+            map(is_schematic, premise.walk())
+        )
+
     def meet_premises(self):
         constants, premises, draw = self.world.constants, self.statement.premises, self.draw
-        plain = {name: [each for each in self.about(name) if is_only_about(name, each)] for name in constants}
-        for name in constants:
+        for premise in filter(self.is_plain, premises):
+            names = sorted(free_names(premise) - {"n"})
             for _ in range(8):
-                if not self.holds(plain[name]):
-                    constants[name] = draw.choice(NUMBERS)
+                if names and not self.holds([premise]):
+                    constants[draw.choice(names)] = draw.choice(NUMBERS)
         for _ in range(ROUNDS):
             if not [self.repair(premise) for premise in premises if not self.holds([premise])]:
                 break
         else:
             return False
         for name in draw.sample(list(constants), len(constants)):
-            # The edge of `c >= 0` is a dull case. That of `maxnorm(F) <= r` is the sharpest.
-            if draw.random() < (0.1 if self.about(name) == plain[name] else 0.8):
+            # The edge of `a <= b` is a dull case. That of `maxnorm(F) <= r` is the sharpest.
+            if draw.random() < (0.15 if all(map(self.is_plain, self.about(name))) else 0.8):
                 self.move_to_edge(name, self.about(name))
         return True
 
@@ -160,7 +166,7 @@ class Builder:
         constants, start = self.world.constants, self.world.constants[name]
         sides = self.draw.sample((1, -1), 2)
         # An edge that comes from the rest of the world is tried before one such as 0.
-        shaped = [each for each in premises if not is_only_about(name, each)]
+        shaped = [each for each in premises if not self.is_plain(each)]
         for guides, side in itertools.product([shaped, premises][shaped in ([], premises) :], sides):
             with suppress(Undefined, OverflowError):
                 if self.solve(name, guides, side) and self.holds(premises):
@@ -187,7 +193,3 @@ class Builder:
                 return abs(value) < 1e4
             value, step = edge, min(STEP, max(abs(edge - value) / 16, 1e-6))
         return False
-
-
-def is_only_about(name, premise):
-    return free_names(premise) == {name} and not any(map(is_schematic, premise.walk()))

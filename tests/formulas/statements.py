@@ -1,7 +1,7 @@
 """A formula of a lemma as syntax trees, and the role of each name in it."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from symbound.language.claim_grammar import parse_claim, parse_premises
@@ -39,6 +39,16 @@ def free_names(node):
     return set().union(*map(free_names, node.children)) - bound_by(node)
 
 
+def as_inclusions(premise):
+    """`G = 2*F` says that two classes have the same members, and not that any two picks agree."""
+    if premise.operation != "=" or not is_class(premise.children[0]) or not free_names(premise.children[1]):
+        return [premise]
+    return [
+        replace(premise, kind="member", children=(inner, replace(outer, kind="members", children=(outer,))))
+        for inner, outer in (premise.children, premise.children[::-1])
+    ]
+
+
 @dataclass(frozen=True)
 class Statement:
     claim: object
@@ -47,7 +57,8 @@ class Statement:
 
     @classmethod
     def read(cls, claim, given="", every=""):
-        return cls(parse_claim(claim), tuple(parse_premises(given)), every.partition("(")[0])
+        premises = (part for premise in parse_premises(given) for part in as_inclusions(premise))
+        return cls(parse_claim(claim), tuple(premises), every.partition("(")[0])
 
     @cached_property
     def nodes(self):

@@ -73,9 +73,9 @@ def draw_class(draw, width):
     low, high = values[0], values[-1]
     if shape < 0.12 and width <= 3:
         rows = list(itertools.product((low, high), repeat=width))
-    elif shape < 0.2 and width <= 4:
-        rows = [tuple(high if i == k else low for i in range(width)) for k in range(width + 1)]
-    elif shape < 0.28:
+    elif shape < 0.27 and width <= 4:
+        rows = [tuple(high * (i == k) for i in range(width)) for k in range(draw.randint(0, 1), width + 1)]
+    elif shape < 0.35:
         rows = [(low,) * width, (high,) * width]
     else:
         rows = [tuple(draw.choices(values, k=width)) for _ in range(draw.choice((1, 1, 2, 2, 3, 3, 4, 5)))]
@@ -105,7 +105,9 @@ def draw_world(draw, statement):
         n, support = draw.choice(SIZES), draw.choice((1, 2, 2, 2, 2, 3, 3, 4)) * statement.is_random
         if effort(statement, n, support) <= EFFORT:
             break
-    weights = draw.choices(draw.choice([(1,), (1, 2, 3), (1, 31)]), k=support)
+    weights = draw.choices(draw.choice([(1,), (1, 2, 3)]), k=support)
+    if support and draw.random() < 0.4:
+        weights[0] = 128 - sum(weights[1:])  # the other points are rare
     width = support or n
     return World(
         n,

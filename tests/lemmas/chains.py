@@ -73,26 +73,10 @@ def points_in_a_ball(draw):
         yield chain(scene, lemma, *scene.typed("dot(w, x)", lambda x, y, w: dot(w, x), w=ball(draw, p=p)))
 
 
-@valid("translation")
-def one_function(draw):
-    scene, power = scene_of(draw, 1), draw.randint(1, 3)
-    yield chain(scene, "translation", H(f"x1^{power}"), scene.points.T**power)
-
-
 @valid("combining")
 def a_difference_of_units(draw):
     formula = "tanh(dot(w, x)) - 2*relu(dot(u, x))"
     yield of_two_vectors(draw, "combining", formula, lambda f, g: np.tanh(f) - 2 * relu(g))
-
-
-@valid("contraction")
-def a_lipschitz_map_and_a_shift(draw):
-    slope, scene = draw.randint(1, 3), scene_of(draw)
-    formula, predict = (
-        f"tanh({slope}*dot(w, x)) + x1^2",
-        lambda x, y, w: np.tanh(slope * dot(w, x)) + x[0] ** 2,
-    )
-    yield chain(scene, "contraction", *scene.typed(formula, predict, w=ball(draw)))
 
 
 @valid("max-of-classes")
@@ -121,15 +105,6 @@ def deep_networks(draw):
     yield chain(
         scene, "golowich-depth", sb.classes.relu_network(norms), np.vstack([unit, -unit, 0 * unit[:1]])
     )
-
-
-@valid("bounded-weight", examples=3)
-def a_weight_times_a_unit(draw):
-    name, unit = draw.choice([("tanh", np.tanh), ("relu", relu), ("cos", np.cos)])
-    scene, low = scene_of(draw), draw.choice([0, -1, -3])
-    sets = {"w": ball(draw), "a": (f"a in [{low}, 2]", np.array([[low], [0.0], [2]]))}
-    typed = scene.typed(f"a*{name}(dot(w, x))", lambda x, y, w, a: a * unit(dot(w, x)), **sets)
-    yield chain(scene, "bounded-weight", *typed)
 
 
 @valid("dudley", "covering-number")
@@ -288,19 +263,12 @@ def the_true_growth_is_declared():
 
 
 loose(
-    "massart",
-    "growth-bound",
     "linear-l1",
     reason="sqrt(2 log N) is reached only as N grows: the mean maximum of 10^9 independent normal "
     "variables is still 5% below it.",
 )
 loose(
-    "sauer-exponential",
-    reason="(en/d)^d is e/2 times the sum at n = d = 1, and about sqrt(2πd) times it for large n.",
-)
-loose(
     "relu-two-layer",
-    "absolute-supremum",
     reason="The factor 2 bounds the larger of two suprema by their sum. Contraction then loses more.",
 )
 loose(

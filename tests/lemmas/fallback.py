@@ -4,7 +4,7 @@ import numpy as np
 
 import symbound as sb
 from tests import search_oracle as search
-from tests.lemmas.ledger import attained, loose, valid
+from tests.lemmas.ledger import attained, valid
 
 H = sb.HypothesisClass
 
@@ -69,6 +69,3 @@ def steps_under_tanh(draw):
 def one_point_in_a_composed_hull():
     found = sb.supremum(H("w*x", "w in [-1, 1]").hull().compose("tanh"), [2], [1])
     return found, found.lower, found.upper
-
-
-loose("absolute-from-standard", reason="It rests on a chain, and is used only where no method is exact.")

@@ -47,17 +47,18 @@ def loose(*lemmas, reason):
     ENTRIES.append(Loose(lemmas, reason))
 
 
-def faults(names, inequalities, entries):
-    """What is missing from the entries, or stale in them."""
+def faults(names, exempt, inequalities, entries):
+    """What is missing from the entries, or stale in them. The exempt lemmas are tested elsewhere."""
     checked, reached, excused = (
         {name for entry in entries if isinstance(entry, kind) for name in entry.lemmas}
         for kind in (Valid, Attained, Loose)
     )
     unexplained = {n for e in entries if isinstance(e, Loose) and not e.reason.strip() for n in e.lemmas}
     found = {
-        "no @valid entry": names - checked,
+        "no @valid entry": names - exempt - checked,
         "no such lemma": (checked | reached | excused) - names,
-        "an inequality with neither @attained nor loose()": (inequalities - reached - excused) | unexplained,
+        "an inequality with neither @attained nor loose()": (inequalities - exempt - reached - excused)
+        | unexplained,
         "both @attained and loose()": reached & excused,
     }
     return {fault: sorted(lemmas) for fault, lemmas in found.items() if lemmas}

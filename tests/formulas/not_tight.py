@@ -1,0 +1,45 @@
+"""The alterations that no small case refutes, by lemma and claim, each with its reason.
+
+"side" scales the last side. "2" is the claim's first 2, "2'" its second, and "given 2" is in a premise.
+"""
+
+MANY_MEMBERS = (
+    "sqrt(2 log N) is reached only as N grows: the mean maximum of 10^9 independent normal variables is "
+    "still 5% below it."
+)
+LONG_SAMPLE = "The term for the offset covers the loss, unless the sample is long."
+ONE_MEMBER = "With a negative constant, the Lipschitz premise leaves one member, and both sides are 0."
+
+NOT_TIGHT = {
+    ("absolute-contraction", "Rabs(compose(phi(f, x), F)) <= 2*mu*Rabs(F)"): {
+        "side, 2": "The factor 2 bounds the larger of two suprema by their sum, and then contracts each.",
+        "given 0": "With a negative constant, the other premises leave only the member 0.",
+    },
+    ("absolute-from-standard", "Rabs(F) <= 2*R(F) + a/sqrt(n)"): {"2": LONG_SAMPLE},
+    ("absolute-from-standard", "Rabs(F) <= 2*R(F) + maxnorm(F, 2)/n"): {"2, 2'": LONG_SAMPLE},
+    ("best-parameter", "q <= 2*sqrt(a*b)"): {
+        "given 0, given 0'": "With a negative a or b, no q meets the last premise."
+    },
+    ("contraction", "R(compose(phi(f, x), F)) <= mu*R(F)"): {"given 0": ONE_MEMBER},
+    (
+        "desymmetrization",
+        "E(Rabs(F))/2 - sup(abs(risk(f)), f in F)/(2*sqrt(n)) <= E(sup(abs(mean(f) - risk(f)), f in F))",
+    ): {"side": "The small cases that attain it have 0 on both sides."},
+    ("growth-bound", "R(H) <= sqrt(2*log(size(H))/n)"): {"side, 2, given 1": MANY_MEMBERS},
+    ("khintchine", "Rabs(F) <= maxnorm(F, 2)/n"): {
+        "2": "Small cases attain it with one entry that is not 0, and then all norms agree."
+    },
+    ("largest-of-positive", "exp(lambda*sup(a(f), f in F)) <= sum(exp(lambda*a(f)), f in F)"): {
+        "given 0": "On a finite class it holds for every lambda."
+    },
+    ("massart", "R(F) <= r*sqrt(2*log(size(F)))/n"): {"side, 2, given 2": MANY_MEMBERS},
+    ("one-scale", "R(F) <= t + r*sqrt(2*log(cover(F, t)))/n"): {"side, 2, given 2": MANY_MEMBERS},
+    ("sauer-exponential", "binomials(m, d) <= (exp(1)*m/d)^d"): {
+        "side, 1": "(em/d)^d is e/2 times the sum at m = d = 1, and about sqrt(2πd) times it for large m.",
+        "given 1": "It holds for every positive d.",
+    },
+    ("sauer-polynomial", "binomials(m, d) <= m^d + 1"): {"given 0": "For a negative d the sum is empty."},
+    ("union", "R(union(F, G)) <= max(R(F), R(G)) + ((b - a)/2)*sqrt(2*log(2)/n)"): {
+        "side, 2, 2', 2''": MANY_MEMBERS
+    },
+}
