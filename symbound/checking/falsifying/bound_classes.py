@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 import sympy as sp
 
 from symbound.checking.falsifying.calculator import Calculator
-from symbound.checking.falsifying.claim_syntax import is_point_name
+from symbound.checking.falsifying.claim_syntax import is_function_name, is_point_name
 from symbound.checking.falsifying.class_expressions import (
     OPERATIONS,
     ClassVariable,
     Mapped,
     class_names,
+    composed_members,
     written_set,
 )
 from symbound.checking.falsifying.listed_quantities import Rows
@@ -73,6 +74,8 @@ class ClassBuilder:
 
     def _composed(self, term: Mapped) -> FunctionClass:
         member = sp.Symbol("f")
+        if any(map(is_function_name, term.node.names())) or len(composed_members(term.node)) > 1:
+            raise NotDeclarable
         if term.node.text == "compose":
             inner, source, name = self.declare(term._parts[0]), term.node.children[0].place.text, "f"
         elif len(class_names(term)) == 1 and not term.node.has(*OPERATIONS):

@@ -18,6 +18,8 @@ from symbound.checking.falsifying.allowed_points import (
 from symbound.checking.falsifying.calculator import Undefined
 from symbound.checking.falsifying.class_expressions import class_names
 from symbound.checking.falsifying.listed_quantities import Rows
+from symbound.checking.falsifying.outcomes import outcome_count
+from symbound.checking.falsifying.quantities import Nested
 from symbound.checking.falsifying.search_state import Case
 from symbound.checking.falsifying.trial import Trial
 from symbound.checking.falsifying.unknowns import Unknowns
@@ -27,8 +29,17 @@ from symbound.model.grid import Grid
 
 _CLOSURE_ROUNDS = 3
 _SMALL_CLASS, _LARGE_CLASS = 3, 16  # the most hypotheses that are drawn
+_NESTED_CLASS = 6  # and the most where a formula is worked out for each of them
+_WIDER = (3, 4)  # sizes of a support, besides 1 and 2
+_OUTCOMES = 21  # the most samples for which such a support is drawn
+_WEIGHTS = (1, 2, 3, 9, 99)  # of the points of a support
 
 _Element = TypeVar("_Element")
+
+
+def _spread(width: int, size: int) -> tuple[int, ...]:
+    """The sample with the most different points. A constant that depends on a quantity is chosen for it."""
+    return tuple(sorted(index % width for index in range(size)))
 
 
 class Cases:
@@ -41,14 +52,17 @@ class Cases:
     def __init__(self, unknowns: Unknowns, size: int, plainest: int | None) -> None:
         self.unknowns, self.state, self.claim = unknowns, unknowns.state, unknowns.claim
         self.size, self.plainest = size, plainest
+        self._has_members = any(isinstance(k, Nested) and k.ranges for k in self.claim.quantities.found.values())
 
     def draw(self, draw: st.DrawFn) -> Case:
         """Draw a case. Raise PremisesUnmet if the draws so far leave no value for the next."""
         constant = partial(self._constant, draw, {})
         # Shrinking cannot take a coordinate out of every point, so plain cases have few.
         dimensions = self.unknowns.dimensions(self.size)[: 2 if self.plainest else None]
-        case = Case(self.size, self._element(draw, dimensions))
+        case = self._with_masses(Case(self.size, self._element(draw, dimensions)), draw)
         case = self._with_sample(self.unknowns.fill(case, self.unknowns.early, constant), draw)
+        for name in self.claim.functions:
+            case = replace(case, functions={**case.functions, name: self._function(name, case, draw)})
         # A class that must lie in an expression such as 2*F is chosen from it, and so has to wait for F.
         chosen = {inner for inner, outer in (each.names for each in self.claim.inclusions) if not outer}
         for name in sorted(self.claim.drawn_classes, key=chosen.__contains__):
@@ -57,14 +71,13 @@ class Cases:
 
     def draw_part(self, larger: Case, draw: st.DrawFn) -> Case:
         """Draw a case that is `larger` without one point. Its constants stay where the premises allow."""
-        has_columns = larger.points or larger.labels or larger.classes
-        gone = self._element(draw, range(larger.size if has_columns else 1))
-
-        def without(row: tuple[Any, ...]) -> tuple[Any, ...]:
-            return row[:gone] + row[gone + 1 :]
-
-        classes = {name: tuple(dict.fromkeys(map(without, rows))) for name, rows in larger.classes.items()}
-        case = Case(self.size, larger.dimension, {}, without(larger.points), without(larger.labels), classes)
+        if larger.masses:
+            case = replace(larger, size=self.size, sample=_spread(larger.width, self.size))
+        else:
+            has_columns = larger.points or larger.labels or larger.classes or larger.functions
+            gone = self._element(draw, range(larger.size if has_columns else 1))
+            case = larger.restricted([column for column in range(larger.size) if column != gone])
+        case = replace(case, constants={})
         constant = partial(self._constant, draw, larger.constants)
         case = self.unknowns.fill(case, self.unknowns.early, constant)
         return self.unknowns.fill(case, self.unknowns.late, constant)
@@ -101,6 +114,22 @@ class Cases:
         )
         return tuple(tuple(column[int(k)] for column, k in zip(values, row)) for row in draw(rows))
 
+    def _with_masses(self, case: Case, draw: st.DrawFn) -> Case:
+        """Add a distribution for a random claim, on as many points as leave few samples to list."""
+        if not self.claim.is_random:
+            return case
+        has_ghost = any(each.function == "ghost" for each in self.claim.quantities.found.values())
+        wide = (k for k in _WIDER if outcome_count(k, self.size, has_ghost) <= _OUTCOMES)
+        width = self._element(draw, [2, 1, *wide])
+        weights = [self._element(draw, _WEIGHTS[: 2 if self.plainest else None]) for _ in range(width)]
+        masses = tuple(sp.Rational(weight, sum(weights)) for weight in weights)
+        return replace(case, masses=masses, sample=_spread(width, self.size))
+
+    def _function(self, name: str, case: Case, draw: st.DrawFn) -> Vector:
+        (row,) = self._rows(draw, self._admitted([(name, 1)], case), 1, 1)
+        labelled = list(zip(case.points, case.labels or case.points))
+        return tuple(row[labelled.index(point)] for point in labelled) or row
+
     def _with_given_sample(self, case: Case) -> Case:
         """Add the points and labels that the caller gave in `values`."""
         sample = self.claim.bindings.sample
@@ -130,7 +159,7 @@ class Cases:
         case, space = self._with_given_sample(case), self.claim.space
         if space.has_points and not case.points:
             trial = Trial(self.state, case)
-            points = self._rows(draw, [coordinate_values(trial)] * case.dimension, case.size, case.size)
+            points = self._rows(draw, [coordinate_values(trial)] * case.dimension, case.width, case.width)
             if case.dimension > 1 and self.claim.about("x"):
                 shapes = self._indices(SHAPES)
                 points = tuple(into_support(trial, point, draw(shapes)) for point in points)
@@ -142,11 +171,12 @@ class Cases:
 
     def _admitted(self, subjects: Sequence[tuple[str, int]], case: Case) -> list[list[sp.Expr]]:
         trial = Trial(self.state, case)
-        return [admitted_values(self.state, subjects, trial.at(index)) for index in range(case.size)]
+        return [admitted_values(self.state, subjects, trial.at(index)) for index in range(case.width)]
 
     def _members(self, name: str, case: Case, draw: st.DrawFn) -> Rows:
-        may_be_large = case.size > 2 or not self.plainest
-        most = _LARGE_CLASS if may_be_large and draw(st.booleans()) else _SMALL_CLASS
+        may_be_large = case.width > 2 or not self.plainest
+        large = _NESTED_CLASS if self._has_members else _LARGE_CLASS
+        most = large if may_be_large and draw(st.booleans()) else _SMALL_CLASS
         for inclusion in self.claim.inclusions:
             # A larger class that is drawn is given the members later. Any other has to be chosen from.
             (inner, outer), waiting = inclusion.names, set(self.claim.drawn_classes)
@@ -159,11 +189,11 @@ class Cases:
         admitted = self._admitted(self._holders(name), case)
         rows = self._rows(draw, admitted, 1, most)
         # On several points, chance would rarely give the class {f, -f}.
-        if len(rows) == 1 < case.size and draw(st.booleans()):
+        if len(rows) == 1 < case.width and draw(st.booleans()):
             mirrored = (tuple(-value for value in row) for row in rows)
             rows += tuple(row for row in mirrored if all(value in each for value, each in zip(row, admitted)))
         # Equal points must get equal predictions.
-        first = [case.points.index(point) for point in case.points] or range(case.size)
+        first = [case.points.index(point) for point in case.points] or range(case.width)
         return tuple(dict.fromkeys(tuple(row[index] for index in first) for row in rows))
 
     def _holders(self, name: str) -> list[tuple[str, int]]:

@@ -10,6 +10,7 @@ from symbound.checking.falsifying.quantities import CONVENTIONS
 from symbound.checking.falsifying.search_state import Case
 from symbound.derivation import notation as nt
 from symbound.derivation.claim_notation import class_symbol
+from symbound.derivation.notation import probability_nodes as st
 from symbound.derivation.steps import Given, Prose, listed, say
 from symbound.derivation.typed_notation import written
 from symbound.model.class_tree import FunctionClass
@@ -31,6 +32,14 @@ _AS_TYPED = Instance(sp.S.Zero, {}, (), (), {})  # renames no parameter
 
 def written_rows(rows: Rows) -> sp.Expr:
     return nt.Braces(*map(nt.row, rows))
+
+
+def support_point(column: int) -> sp.Expr:
+    return st.Sub(sp.Symbol("z"), sp.Integer(column + 1))
+
+
+def written_sample(columns: Sequence[int]) -> sp.Expr:
+    return nt.row(tuple(map(support_point, columns)))
 
 
 def claim_givens(claim: Claim) -> Iterator[Given]:
@@ -83,8 +92,41 @@ def leaf_given(name: sp.Expr, leaf: FunctionClass) -> Given:
     return finite_given(name, [leaf._grid.exact(row, symbols) for row in leaf._grid.cells])
 
 
-def case_givens(claim: Claim, case: Case) -> Iterator[Given]:
-    """Yield the lines that state the sample, the classes and the constants of a case."""
+def case_givens(claim: Claim, case: Case, is_sampled: bool) -> Iterator[Given]:
+    """Yield the lines that state a case. `is_sampled` says whether the claim fails on one sample of many."""
+    yield from _distribution_givens(case, is_sampled) if case.masses else _sample_givens(claim, case)
+    values = {"n": case.size} if "n" in claim.names and not claim.has_rows else {}
+    values |= {name: case.dimension for name in claim.space.dimension_names if name in claim.names}
+    values |= {name: case.constants[name] for name in claim.constants}
+    if values:
+        equations = [(nt.Chain(sp.Symbol(name), "=", value),) for name, value in values.items()]
+        yield Given("Constants", say("{}.", listed(equations, ", ")))
+
+
+def _function_givens(case: Case, where: Prose) -> Iterator[Given]:
+    for name, row in case.functions.items():
+        letter = sp.Symbol(name.removesuffix("(x)"))
+        yield Given("Function", say("{} has the value{} {} {}.", letter, "s" * (len(row) > 1), nt.row(row), where))
+
+
+def _distribution_givens(case: Case, is_sampled: bool) -> Iterator[Given]:
+    support = written_sample(range(case.width))
+    words = say("{} point{} drawn independently.", nt.Chain(SIZE, "=", case.size), "s are" if case.size > 1 else " is")
+    yield Given("Sample", words + say(" The claim fails on the sample {}.", written_sample(case.sample)) * is_sampled)
+    masses = []
+    for column, mass in enumerate(case.masses):
+        parts = [nt.Chain(sp.Symbol("x"), "=", nt.row(point)) for point in case.points[column : column + 1]]
+        parts += [nt.Chain(sp.Symbol("y"), "=", label) for label in case.labels[column : column + 1]]
+        place = say(", at {},", nt.Listing(*parts)) if parts else ()
+        masses.append(say("{}{} has probability {}", support_point(column), place, mass))
+    yield Given("Distribution", say("The point {}.", listed(masses)))
+    yield from _function_givens(case, say("at {}", support))
+    for name, rows in case.classes.items():
+        words = say("The members of {} are given by their values at {}: {}.", class_symbol(name), support, written_rows(rows))
+        yield Given("Class", words)
+
+
+def _sample_givens(claim: Claim, case: Case) -> Iterator[Given]:
     size, plural = nt.Chain(SIZE, "=", case.size), "s" if case.size > 1 else ""
     labels = (
         say(" The labels are {}.", nt.Chain(sp.Symbol("y"), "=", nt.Row(*case.labels))) if case.labels else ()
@@ -101,12 +143,7 @@ def case_givens(claim: Claim, case: Case) -> Iterator[Given]:
             say("Each hypothesis is given by its prediction{} on the sample.", plural) if index == 0 else ()
         )
         yield Given("Class", words, nt.Chain(class_symbol(name), "=", written_rows(rows)))
-    values = {"n": case.size} if "n" in claim.names and not claim.has_rows else {}
-    values |= {name: case.dimension for name in claim.space.dimension_names if name in claim.names}
-    values |= {name: case.constants[name] for name in claim.constants}
-    if values:
-        equations = [(nt.Chain(sp.Symbol(name), "=", value),) for name, value in values.items()]
-        yield Given("Constants", say("{}.", listed(equations, ", ")))
+    yield from _function_givens(case, say("on the sample"))
 
 
 def search_given(claim: Claim, sizes: Sequence[int]) -> Given:
@@ -114,6 +151,11 @@ def search_given(claim: Claim, sizes: Sequence[int]) -> Given:
     drawn: list[Prose] = []
     if claim.drawn_classes:
         drawn.append(say("finite classes for {}", nt.Listing(*map(class_symbol, claim.drawn_classes))))
+    if claim.functions:
+        letters = (sp.Symbol(name.removesuffix("(x)")) for name in claim.functions)
+        drawn.append(say("values for {}", nt.Listing(*letters)))
+    if claim.is_random:
+        drawn.append(say("distributions on a few points"))
     if free := [name for name in claim.constants if name not in claim.bindings.numbers]:
         drawn.append(say("numbers for {}", nt.Listing(*map(sp.Symbol, free))))
     sample = claim.bindings.sample

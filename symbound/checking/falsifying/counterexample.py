@@ -7,9 +7,11 @@ import sympy as sp
 
 from symbound.checking.falsifying.calculator import INFINITIES, Calculator
 from symbound.checking.falsifying.claim_statement import case_givens, claim_givens
-from symbound.checking.falsifying.quantities import Nested, Quantity
-from symbound.checking.falsifying.quantity_steps import quantity_steps, with_value
+from symbound.checking.falsifying.nested_steps import formula_steps
+from symbound.checking.falsifying.quantities import SAMPLE
+from symbound.checking.falsifying.quantity_steps import with_value
 from symbound.checking.falsifying.refutation import failing_link
+from symbound.checking.falsifying.search_state import Case
 from symbound.checking.falsifying.trial import Trial
 from symbound.derivation import notation as nt
 from symbound.derivation.derivation import Derivation
@@ -30,10 +32,12 @@ def counterexample(trial: Trial, problem: Mapping[str, Any], remarks: Sequence[P
     trial.state.deadline = Deadline()  # everything has been computed, and only has to be written
     link = failing_link(trial)
     assert link is not None
-    quantities: dict[str, Quantity | Nested] = {}
-    for formula in (*(premise.formula for premise in claim.comparisons), link.left, link.right):
-        quantities |= claim.quantities.within(formula)
-    steps = [step for quantity in quantities.values() for step in quantity_steps(trial, quantity)]
+    formulas = [link.left, link.right]
+    is_sampled = SAMPLE in claim.quantities.needs(*formulas)
+    # The premises of a random claim hold for all samples, so one sample would not show them.
+    premises = [each.formula for each in claim.comparisons]
+    shown = [each for each in premises if not (claim.is_random and claim.quantities.needs(each))]
+    steps = formula_steps(trial, [*shown, *formulas])
     sides = _Sides(trial)
     left, right = sides.calculator(link.left), sides.calculator(link.right)
     order = sides.calculator.order(left, right)
@@ -54,10 +58,7 @@ def counterexample(trial: Trial, problem: Mapping[str, Any], remarks: Sequence[P
         ", although the premises hold" if claim.premises else "",
     )
     witness = {
-        "n": case.size,
-        "points": case.points,
-        "y": case.labels,
-        "classes": dict(case.classes),
+        **_columns(case, is_sampled),
         "constants": {
             name: trial.scope[name]
             for name in trial.scope
@@ -66,9 +67,26 @@ def counterexample(trial: Trial, problem: Mapping[str, Any], remarks: Sequence[P
         "left": nt.ends(sides.shown(left))[0],
         "right": nt.ends(sides.shown(right))[0],
     }
-    givens = (*claim_givens(claim), *case_givens(claim, case))
+    givens = (*claim_givens(claim), *case_givens(claim, case, is_sampled))
     derivation = Derivation("Counterexample", givens, tuple(steps), (verdict, *remarks))
     return result_of(derivation, problem, {}, witness=witness)
+
+
+def _columns(case: Case, is_sampled: bool) -> dict[str, Any]:
+    """Return the part of the witness that holds the points, the classes and any distribution."""
+    columns: dict[str, Any] = {"points": case.points, "y": case.labels, "classes": dict(case.classes)}
+    columns |= {"functions": dict(case.functions)} if case.functions else {}
+    if not case.masses:
+        return {"n": case.size, **columns}
+    drawn = case.restricted(case.sample if is_sampled else ())
+    return {
+        "n": case.size,
+        "points": drawn.points,
+        "y": drawn.labels,
+        "classes": {},
+        "distribution": {"probabilities": case.masses, **columns},
+        "sample": case.sample if is_sampled else (),
+    }
 
 
 class _Sides:

@@ -15,9 +15,9 @@ from hypothesis import strategies as st
 from hypothesis.errors import Flaky, NoSuchExample, StopTest, Unsatisfiable
 
 from symbound import limits
-from symbound.checking.falsifying.calculator import NoVerdict, Unanswered, Undefined
+from symbound.checking.falsifying.calculator import NoVerdict
 from symbound.checking.falsifying.case_strategy import Cases
-from symbound.checking.falsifying.refutation import failing_link, is_admissible
+from symbound.checking.falsifying.refutation import judge
 from symbound.checking.falsifying.search_state import Case, OutOfTime, SearchState
 from symbound.checking.falsifying.trial import Trial
 from symbound.checking.falsifying.unknowns import PremisesUnmet, Unknowns
@@ -53,7 +53,7 @@ class Search:
     sizes: list[int] = field(default_factory=list)  # the sample sizes that had a trial
     found: Trial | None = None
     timed_out: bool = False
-    _refuting: dict[Hashable, bool] = field(default_factory=dict)  # whether each case seen refutes the claim
+    _refuting: dict[Hashable, Trial | None] = field(default_factory=dict)  # for each case seen
     _shrinks: int = 0  # cases tried since the first counterexample
 
     @property
@@ -136,12 +136,10 @@ class Search:
         except (PremisesUnmet, NoVerdict) as error:
             self._count("rejected", error.args)
             return None
-        trial, key = Trial(self.state, case), case.key
-        if key not in self._refuting:
-            outcome, cause = _judge(trial)
+        if (key := case.key) not in self._refuting:
+            self._refuting[key], outcome, cause = judge(Trial(self.state, case))
             self._count(outcome, cause)
-            self._refuting[key] = outcome == "refuted"
-        if not self._refuting[key]:
+        if (trial := self._refuting[key]) is None:
             return None
         self.found = trial  # the answer, should the shrinking be cut short
         if _drawn_numbers(trial) > _SHRUNK_NUMBERS:
@@ -162,20 +160,8 @@ def _drawn_numbers(trial: Trial) -> int:
     rows = [row for members in case.classes.values() for row in members]
     rows += [] if sample and sample.size else case.points
     rows += [] if sample and sample._labels else [case.labels]
+    rows += case.functions.values()
     return sum(map(len, rows))
-
-
-def _judge(trial: Trial) -> tuple[str, Words]:
-    """Return the outcome of a trial, and the reason if the claim neither held nor failed."""
-    try:
-        if not is_admissible(trial):
-            return "rejected", ""
-    except NoVerdict as error:
-        return "rejected", error.args
-    try:
-        return "refuted" if failing_link(trial) else "held", ""
-    except NoVerdict as error:
-        return {Undefined: "undefined", Unanswered: "unanswered"}.get(type(error), "undecided"), error.args
 
 
 def find_smallest(attempt: Callable[[st.DrawFn], _Drawn | None], draws: int, random: Random) -> _Drawn | None:

@@ -2,9 +2,10 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain, product
+from functools import cache
+from itertools import accumulate, chain, product
 
 import numpy as np
 import sympy as sp
@@ -14,10 +15,12 @@ from symbound.checking.falsifying.calculator import EXACT, Unanswered, Undefined
 from symbound.errors import SymboundError
 from symbound.language.to_sympy import Vector
 from symbound.numerics.balls import nearest_float
+from symbound.numerics.functions import ALL_FUNCTIONS
 from symbound.shattering.subset_search import best_subset
 from symbound.suprema.conventions import Convention
 
 Rows = tuple[Vector, ...]
+_COVERED_ROWS = 64
 
 
 @dataclass(frozen=True)
@@ -29,10 +32,10 @@ class Choice:
     side: int
 
     def score(self, rows: Rows) -> sp.Expr:
-        return _weighted_sum(rows[self.row], [self.side * sign for sign in self.signs])
+        return weighted_sum(rows[self.row], [self.side * sign for sign in self.signs])
 
 
-def _weighted_sum(values: Iterable[sp.Expr], weights: Iterable[int]) -> sp.Expr:
+def weighted_sum(values: Iterable[sp.Expr], weights: Iterable[int | sp.Expr]) -> sp.Expr:
     """Add up the weights of equal values first, since sympy's arithmetic is slow."""
     totals: Counter[sp.Expr] = Counter()
     for value, weight in zip(values, weights):
@@ -40,21 +43,35 @@ def _weighted_sum(values: Iterable[sp.Expr], weights: Iterable[int]) -> sp.Expr:
     return sp.Add(*(total * value for value, total in totals.items() if total))
 
 
+def restricted(rows: Sequence[Vector], columns: Sequence[int]) -> Rows:
+    return tuple(tuple(row[column] for column in columns) for row in rows)
+
+
 def distinct(rows: Sequence[Vector]) -> Rows:
     """Return the different rows. Numbers that are equal but written differently count as the same."""
+    return tuple(dict.fromkeys(_spelled_alike(rows)))
+
+
+def first_of_each(rows: Sequence[Vector]) -> list[int]:
+    """Return the index at which each different row first occurs."""
+    alike = _spelled_alike(rows)
+    return [alike.index(row) for row in dict.fromkeys(alike)]
+
+
+def _spelled_alike(rows: Sequence[Vector]) -> Sequence[Vector]:
+    if all(value.is_Rational for row in rows for value in row):
+        return rows
     values = sorted({value for row in rows for value in row}, key=lambda v: (not v.is_Rational, str(v)))
-    if not all(value.is_Rational for value in values):
-        near = dict(zip(values, map(_float, values)))
-        first = {
-            value: next(
-                other
-                for other in values
-                if math.isclose(near[value], near[other], abs_tol=1e-200) and not EXACT.order(value, other)
-            )
-            for value in values
-        }
-        rows = [tuple(first[value] for value in row) for row in rows]
-    return tuple(dict.fromkeys(rows))
+    near = dict(zip(values, map(_float, values)))
+    first = {
+        value: next(
+            other
+            for other in values
+            if math.isclose(near[value], near[other], abs_tol=1e-200) and not EXACT.order(value, other)
+        )
+        for value in values
+    }
+    return [tuple(first[value] for value in row) for row in rows]
 
 
 def best_choices(rows: Rows, is_absolute: bool) -> list[Choice]:
@@ -91,7 +108,7 @@ def complexity(rows: Rows, convention: Convention) -> sp.Expr:
         totals, [each.row for each in choices], [[each.side * s for s in each.signs] for each in choices]
     )
     share = sp.Rational(convention.numerator, len(choices) * len(rows[0]))
-    return share * _weighted_sum(chain(*rows), totals.ravel().tolist())
+    return share * weighted_sum(chain(*rows), totals.ravel().tolist())
 
 
 def norm(row: Vector, order: sp.Expr) -> sp.Expr:
@@ -117,6 +134,45 @@ def shattered(rows: Rows) -> tuple[int, ...]:
             break
         largest = subset
     return largest
+
+
+def smallest_cover(rows: Rows, radius: sp.Expr, check_time: Callable[[], None]) -> Rows:
+    """Return the fewest rows such that each row is within this root-mean-square distance of one of them."""
+    if EXACT.sign(radius) < 0:
+        raise Undefined("A cover needs a radius of at least 0.")
+    if len(rows) > _COVERED_ROWS:
+        raise Unanswered(f"A cover may be of {_COVERED_ROWS} members. Combine fewer classes.")
+    reach = len(rows[0]) * radius**2
+    near = [
+        frozenset(
+            k
+            for k, other in enumerate(rows)
+            if EXACT.order(sp.Add(*((a - b) ** 2 for a, b in zip(row, other))), reach) <= 0
+        )
+        for row in rows
+    ]
+
+    @cache
+    def centres(left: frozenset[int]) -> tuple[int, ...]:
+        check_time()
+        if not left:
+            return ()
+        loneliest = min(sorted(left), key=lambda k: len(near[k]))
+        return min(((k, *centres(left - near[k])) for k in sorted(near[loneliest])), key=len)
+
+    return tuple(rows[k] for k in sorted(centres(frozenset(range(len(rows))))))
+
+
+def binomials(count: sp.Expr, most: sp.Expr) -> sp.Expr:
+    """Return the sum of C(count, i) over the whole numbers i from 0 to `most`."""
+    if not (count.is_Integer and count >= 0):
+        raise Undefined("binomials(m, d) needs a whole number m from 0 on.")
+    if EXACT.sign(most) < 0:
+        return sp.S.Zero
+    last = int(count if EXACT.order(most, count) >= 0 else EXACT.call(ALL_FUNCTIONS["floor"], most))
+    if min(last * int(count).bit_length(), count) > limits.NUMBER_DIGITS:
+        raise Unanswered("A sum of binomial coefficients is too large.")
+    return sp.Integer(sum(accumulate(range(last), lambda c, i: c * (int(count) - i) // (i + 1), initial=1)))
 
 
 def _float(value: sp.Expr) -> float:

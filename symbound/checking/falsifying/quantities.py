@@ -68,10 +68,19 @@ class Nested:
     function: str
     node: Node
     writer: ClaimWriter
+    inner_writer: ClaimWriter  # for its formulas
     formulas: tuple[Node, ...]
     needs: frozenset[str]
     ranges: Mapping[str, FunctionClass] = field(default_factory=dict)  # of the members that it binds
     term: FunctionClass | None = None  # the class of erm, cover or growth
 
+    @property
+    def typed(self) -> Node:
+        return with_calls(self.node)
+
+    @property
+    def is_over_points(self) -> bool:
+        return self.function in (*OVER_POINTS, "risk") and not self.ranges
+
     def written(self) -> sp.Expr:
-        return self.writer(with_calls(self.node))
+        return self.writer(self.typed)

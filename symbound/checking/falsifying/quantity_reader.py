@@ -94,6 +94,14 @@ class Quantities:
         """Return all on which the quantities in the formulas depend."""
         return frozenset(need for f in formulas for each in self.within(f).values() for need in each.needs)
 
+    def erms(self, quantity: Nested) -> dict[str, Nested]:
+        """Return the uses of erm at the points over which the quantity runs, by their placeholder names."""
+        found = {}
+        for name, inner in self.within(quantity.formulas[0]).items():
+            if isinstance(inner, Nested) and inner.function in ("erm", "ghost"):
+                found |= {name: inner} if inner.function == "erm" else self.erms(inner)
+        return found
+
     def written(self, formula: Node, writer: ClaimWriter | None = None) -> sp.Expr:
         forms = {sp.Symbol(name): each.written() for name, each in self.within(formula).items()}
         return (writer or ClaimWriter(self.classes))(with_calls(formula)).xreplace(forms)
@@ -253,7 +261,7 @@ class Quantities:
         formulas = tuple(self._formula(each, inner, node.text in ("P", "every")) for each in operands)
         used = inner.names & {name for formula in formulas for name in formula.names()}
         needs = (self.needs(*formulas) | used).union(adds).difference(binds)
-        return Nested(node.text, node, self._writer(scope), formulas, needs)
+        return Nested(node.text, node, self._writer(scope), self._writer(inner), formulas, needs)
 
     def _formula(self, node: Node, scope: _Scope, is_condition: bool) -> Node:
         formula = with_holes(node, lambda part: self._name(part, scope))

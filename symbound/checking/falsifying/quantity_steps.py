@@ -18,7 +18,7 @@ from symbound.checking.falsifying.class_expressions import (
     variable_name,
     written_term,
 )
-from symbound.checking.falsifying.quantities import CONVENTIONS, OVER_POINTS, Nested, Quantity
+from symbound.checking.falsifying.quantities import CONVENTIONS, OVER_POINTS, Quantity
 from symbound.checking.falsifying.trial import Measurement, Trial
 from symbound.derivation import notation as nt
 from symbound.derivation.claim_notation import class_symbol
@@ -34,15 +34,15 @@ from symbound.suprema.conventions import convention_named
 from symbound.suprema.rewrites import CLASS, FUNCTION
 
 
-def quantity_steps(trial: Trial, quantity: Quantity | Nested) -> list[Step]:
+def quantity_steps(trial: Trial, quantity: Quantity) -> list[Step]:
     """Return the steps that compute the quantity in this trial."""
-    assert isinstance(quantity, Quantity)
+    trial = trial.on(trial.case.sample)
     measured = trial.measure(quantity)
     if measured.result is not None:
         return _borrowed(trial, quantity, measured)
     proof = Proof(quantity.written())
     if quantity.function in OVER_POINTS and isinstance(quantity.term, SingleFunction):
-        form = _over_points(quantity.function, measured.rows[0])
+        form = combination(quantity.function, measured.rows[0])
         proof.equals(with_value(form, measured.value), EVALUATION, say("Put in the points."))
         return proof.steps
     _list_members(trial, quantity, measured.rows, proof)
@@ -59,19 +59,22 @@ def with_value(form: sp.Expr, value: sp.Expr) -> sp.Expr:
     return value if form == value else nt.Shown(nt.Chain(form, "=", value), value)
 
 
-def _over_points(function: str, values: tuple[sp.Expr, ...]) -> sp.Expr:
+def combination(function: str, values: tuple[sp.Expr, ...]) -> sp.Expr:
+    """Write the values joined as the function joins them. Any other function adds them."""
     if len(values) == 1:
         return values[0]
     if function in ("max", "min"):
         return (nt.Largest if function == "max" else nt.Smallest)(*values)
-    return nt.Terms(*values) if function == "sum" else nt.Over(nt.Terms(*values), len(values))
+    if function == "prod":
+        return nt.Product(*(nt.Shown(value, value) for value in values))
+    return nt.Over(nt.Terms(*values), len(values)) if function == "mean" else nt.Terms(*values)
 
 
 def _list_members(trial: Trial, quantity: Quantity, rows: listed_quantities.Rows, proof: Proof) -> None:
     term, bound = quantity.term, trial.claim.bindings.classes
 
     def is_stated(part: FunctionClass) -> bool:
-        if not isinstance(part, ClassVariable):
+        if not isinstance(part, ClassVariable) or trial.claim.is_random:
             return False
         hypotheses = bound.get(part.node.text)
         return hypotheses is None or (isinstance(hypotheses, FiniteClass) and not hypotheses._constants.names)
@@ -144,10 +147,10 @@ def _read_off(quantity: Quantity, measured: Measurement) -> tuple[sp.Expr, Prose
         return measured.value, say("Count the different vectors of predictions.")
     if function == "maxnorm":
         norms = tuple(listed_quantities.norm(row, quantity.order) for row in rows)
-        return _over_points("max", norms), say("Take the norm of each member's vector of predictions.")
+        return combination("max", norms), say("Take the norm of each member's vector of predictions.")
     if function != "VC":
         values = tuple(dict.fromkeys(value for row in rows for value in row))
-        return _over_points(function, values), say("Go through all predictions of all members.")
+        return combination(function, values), say("Go through all predictions of all members.")
     if not (subset := listed_quantities.shattered(rows)):
         return measured.value, say("The class is defined on the sample alone, and no point gets both labels.")
     return measured.value, say(

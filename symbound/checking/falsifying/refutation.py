@@ -1,10 +1,11 @@
 """Whether a case meets the premises, and whether the claim fails in it."""
 
-from symbound.checking.falsifying.calculator import Undecided
+from symbound.checking.falsifying.calculator import NoVerdict, Unanswered, Undecided, Undefined
 from symbound.checking.falsifying.claim import Link
 from symbound.checking.falsifying.claim_premises import Comparison, Inclusion, Premise
 from symbound.checking.falsifying.listed_quantities import distinct
 from symbound.checking.falsifying.trial import Trial
+from symbound.errors import Words
 from symbound.model.function_classes import FiniteClass
 from symbound.numerics.fold import ALLOWED_SIGNS
 
@@ -12,11 +13,12 @@ from symbound.numerics.fold import ALLOWED_SIGNS
 def meets(trial: Trial, premise: Premise) -> bool:
     """Whether the trial's case satisfies the premise."""
     if isinstance(premise, Comparison):
-        return trial.calculator(premise.formula).truth(premise.formula)
+        formula = premise.formula
+        return all(each.calculator(formula).truth(formula) for each in trial.for_each_sample(formula))
     if isinstance(premise, Inclusion):
         inner, outer = trial.rows(premise.inner), trial.rows(premise.outer)
         return set(inner) <= set(outer) or len(distinct(outer + inner)) == len(distinct(outer))
-    for index in range(trial.case.size):
+    for index in range(trial.case.width):
         values = trial.at(index)
         if premise.subject in trial.claim.classes:
             cells = {row[index] for row in trial.members(premise.subject)}
@@ -35,13 +37,26 @@ def is_admissible(trial: Trial) -> bool:
 
 def _are_functions(trial: Trial) -> bool:
     """Whether every listed member has one value at points that are equal."""
-    points, bound = trial.case.points, trial.claim.bindings.classes
+    case, points, bound = trial.case, trial.case.points, trial.claim.bindings.classes
     if len(set(points)) == len(points):
         return True
+    labelled = list(zip(points, case.labels or points))
+    if case.masses and len(set(labelled)) < case.width:
+        return False
+    if any(len(set(zip(labelled, row))) > len(set(labelled)) for row in case.functions.values()):
+        return False
     leaves = [leaf for each in bound.values() for leaf in each._leaves() if isinstance(leaf, FiniteClass)]
     rows = [leaf._grid.exact(row, trial.scope) for leaf in leaves for row in leaf._grid.cells]
     rows += [row for members in trial.case.classes.values() for row in members]
     return all(len(set(zip(points, row))) == len(set(points)) for row in rows)
+
+
+def refuting(trial: Trial) -> Trial | None:
+    """Return the trial, with a sample on which the claim certainly fails, or None if it holds on all."""
+    found = next(filter(failing_link, trial.for_each_sample(trial.claim.formula)), None)
+    if found and trial.nested.is_tied:
+        raise Undecided("The claim fails only if a tie between members is broken in one way.")
+    return found
 
 
 def failing_link(trial: Trial) -> Link | None:
@@ -59,3 +74,18 @@ def failing_link(trial: Trial) -> Link | None:
     if doubt:
         raise doubt
     return None
+
+
+def judge(trial: Trial) -> tuple[Trial | None, str, Words]:
+    """Return the trial if it refutes the claim, its outcome, and the reason if there is no verdict."""
+    try:
+        if not is_admissible(trial):
+            return None, "rejected", ""
+    except NoVerdict as error:
+        return None, "rejected", error.args
+    try:
+        found = refuting(trial)
+    except NoVerdict as error:
+        outcome = {Undefined: "undefined", Unanswered: "unanswered"}.get(type(error), "undecided")
+        return None, outcome, error.args
+    return found, "refuted" if found else "held", ""

@@ -1,7 +1,7 @@
 """The case that a trial tests, and what all trials of a search share: the claim, the deadline and a cache."""
 
 import math
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
@@ -10,7 +10,7 @@ import sympy as sp
 
 from symbound.checking.falsifying.calculator import Calculator, NoVerdict, Unanswered, Undefined
 from symbound.checking.falsifying.claim import Claim
-from symbound.checking.falsifying.listed_quantities import Rows
+from symbound.checking.falsifying.listed_quantities import Rows, restricted
 from symbound.errors import InputError, SymboundError
 from symbound.language.syntax import CONDITIONS, Node
 from symbound.language.to_sympy import Reader, Value, Vector
@@ -29,7 +29,11 @@ class OutOfTime(BaseException):
 
 @dataclass(frozen=True)
 class Case:
-    """Values for all that a claim leaves open: the sample size, constants, points, labels and classes."""
+    """Values for all that a claim leaves open: the sample size, constants, points, labels and classes.
+
+    Points, labels, functions and members have an entry in each column. The columns are the sample, or else
+    the support of a distribution with these `masses`. Then `sample` lists the columns that were drawn.
+    """
 
     size: int
     dimension: int = 1
@@ -37,12 +41,28 @@ class Case:
     points: Rows = ()
     labels: Vector = ()
     classes: Mapping[str, Rows] = field(default_factory=dict)
+    functions: Mapping[str, Vector] = field(default_factory=dict)
+    masses: Vector = ()
+    sample: tuple[int, ...] = ()
+
+    @property
+    def width(self) -> int:
+        """The number of columns."""
+        return len(self.masses) or self.size
+
+    def restricted(self, columns: Sequence[int]) -> "Case":
+        """Return the case whose sample consists of these columns."""
+        points, labels = (tuple(row[k] for k in columns if row) for row in (self.points, self.labels))
+        classes = {name: tuple(dict.fromkeys(restricted(rows, columns))) for name, rows in self.classes.items()}
+        functions = dict(zip(self.functions, restricted(list(self.functions.values()), columns)))
+        return Case(len(columns), self.dimension, self.constants, points, labels, classes, functions)
 
     @property
     def key(self) -> Hashable:
         """A value that is equal for two cases that differ only in the order of their hypotheses."""
         classes = frozenset((name, frozenset(rows)) for name, rows in self.classes.items())
-        return self.size, self.dimension, frozenset(self.constants.items()), self.points, self.labels, classes
+        columns = self.points, self.labels, tuple(self.functions.values()), self.masses
+        return self.size, self.dimension, frozenset(self.constants.items()), columns, classes
 
 
 @dataclass

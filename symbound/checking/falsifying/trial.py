@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
 
@@ -24,7 +25,9 @@ from symbound.checking.falsifying.class_expressions import (
     variable_name,
 )
 from symbound.checking.falsifying.listed_quantities import Rows
-from symbound.checking.falsifying.quantities import CONVENTIONS, Nested, Quantity
+from symbound.checking.falsifying.nested_values import NestedValues, Place
+from symbound.checking.falsifying.outcomes import Indices, outcomes
+from symbound.checking.falsifying.quantities import CONVENTIONS, SAMPLE, Nested, Quantity
 from symbound.checking.falsifying.search_state import Case, SearchState, point_scope
 from symbound.complexity.empirical_complexity import computed_complexity
 from symbound.derivation.result import Result
@@ -65,10 +68,35 @@ class Trial:
         }
         self._rows: dict[FunctionClass | str, Rows] = {}
         self._measured: dict[Quantity, Measurement] = {}
+        self._sampled: dict[Indices, Trial] = {}
+        self.nested = NestedValues(self)
+
+    @property
+    def place(self) -> Place:
+        return Place(self.case.sample or tuple(range(self.case.size)))
+
+    def on(self, sample: Indices) -> "Trial":
+        """Return the trial whose columns are this sample."""
+        if not self.case.masses:
+            return self
+        if sample not in self._sampled:
+            self._sampled[sample] = Trial(self.state, self.case.restricted(sample))
+        return self._sampled[sample]
+
+    def for_each_sample(self, formula: Node) -> Iterator["Trial"]:
+        """Yield this trial with each sample on which the formula has to be tested. They share all values."""
+        if not self.case.masses or SAMPLE not in self.claim.quantities.needs(formula):
+            yield self
+            return
+        for outcome in outcomes(self.case.masses, self.case.size):
+            other = copy(self)
+            other.case = replace(self.case, sample=outcome.sample)
+            yield other
 
     def at(self, index: int) -> dict[str, Value]:
         """Return the values of all names at the point with this index."""
         values = {**self.scope, **(point_scope(self.case.points[index]) if self.case.points else {})}
+        values |= {name: row[index] for name, row in self.case.functions.items()}
         return values | ({"y": self.case.labels[index]} if self.case.labels else {})
 
     def calculator(self, formula: Node) -> Calculator:
@@ -84,12 +112,20 @@ class Trial:
         return Calculator(values, enclosures)
 
     def measure(self, quantity: Quantity | Nested) -> Measurement:
-        if isinstance(quantity, Nested) or self.claim.functions:
-            raise Unanswered("The search cannot work out this kind of quantity.")
+        if isinstance(quantity, Nested):
+            return Measurement(self.nested.value(quantity, self.place))
+        if self.case.masses:
+            return self.on(self.case.sample).measure(quantity)
         if quantity not in self._measured:
             self.state.check_time()
             self._measured[quantity] = self._by_formula(quantity) or self._by_listing(quantity)
         return self._measured[quantity]
+
+    def exact_on(self, sample: Indices, quantity: Quantity) -> sp.Expr:
+        measured = self.on(sample).measure(quantity)
+        if measured.result and measured.result.kind != "exact":
+            raise Unanswered("A quantity inside another has only an enclosure. Use a class with exact values.")
+        return measured.value
 
     def members(self, name: str) -> Rows:
         """Return the prediction vectors of the class with this name."""
@@ -108,7 +144,7 @@ class Trial:
     def _listing(self, term: FunctionClass) -> Iterator[Vector]:
         parts = list(map(self.rows, term._parts))
         if isinstance(term, SingleFunction):
-            yield tuple(self.state.at_point(term.node, self.at(index)) for index in range(self.case.size))
+            yield tuple(self.state.at_point(term.node, self.at(index)) for index in range(self.case.width))
         elif not isinstance(term, Mapped):
             yield from (row for rows in parts for row in rows)
         elif math.prod(map(len, parts)) > limits.CLAIM_MEMBERS:
@@ -190,7 +226,8 @@ class Trial:
         case = self.case
         names = [*quantity.argument.names(), *sorted(self.claim.bindings.constants.names)]
         drawn = tuple(case.classes.get(name) for name in class_names(quantity.term))
-        return case.size, case.points, case.labels, drawn, tuple(map(self.scope.get, names))
+        columns = case.points, case.labels, tuple(case.functions.values())
+        return case.size, columns, drawn, tuple(map(self.scope.get, names))
 
     def _vc_dimension(self, quantity: Quantity) -> Measurement:
         if not isinstance(quantity.term, ClassVariable):
@@ -219,6 +256,8 @@ class Trial:
         elif function in ("max", "min"):
             side = 1 if function == "max" else -1
             value = side * EXACT.largest([side * cell for cell in dict.fromkeys(cells)])
+        elif function == "prod":
+            value = EXACT.multiply(cells)
         else:
             value = sp.Add(*cells) / (len(cells) if function == "mean" else 1)
         return Measurement(value, rows)

@@ -61,7 +61,7 @@ class Unknowns:
         claim = self.claim
         if not claim.has_rows and "n" not in claim.names:
             return [1]
-        if claim.drawn_classes:
+        if claim.drawn_classes or claim.is_random:
             limit = limits.CLAIM_LISTED_POINTS
         else:
             limit = limits.CLAIM_POINTS if claim.has_rows else limits.LARGEST_COUNT
