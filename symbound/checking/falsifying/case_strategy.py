@@ -71,12 +71,13 @@ class Cases:
 
     def draw_part(self, larger: Case, draw: st.DrawFn) -> Case:
         """Draw a case that is `larger` without one point. Its constants stay where the premises allow."""
+        has_columns = larger.points or larger.labels or larger.classes or larger.functions
+        gone = self._element(draw, range(larger.width if has_columns else 1))
+        kept = [k for k in range(larger.width) if k != gone or (larger.masses and self.size < larger.size)]
+        case = larger.restricted(kept)
         if larger.masses:
-            case = replace(larger, size=self.size, sample=_spread(larger.width, self.size))
-        else:
-            has_columns = larger.points or larger.labels or larger.classes or larger.functions
-            gone = self._element(draw, range(larger.size if has_columns else 1))
-            case = larger.restricted([column for column in range(larger.size) if column != gone])
+            masses = tuple(larger.masses[k] / sum(larger.masses[j] for j in kept) for k in kept)
+            case = replace(case, size=self.size, masses=masses, sample=_spread(len(kept), self.size))
         case = replace(case, constants={})
         constant = partial(self._constant, draw, larger.constants)
         case = self.unknowns.fill(case, self.unknowns.early, constant)

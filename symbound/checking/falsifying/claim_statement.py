@@ -143,11 +143,13 @@ def _sample_givens(claim: Claim, case: Case) -> Iterator[Given]:
             say("Each hypothesis is given by its prediction{} on the sample.", plural) if index == 0 else ()
         )
         yield Given("Class", words, nt.Chain(class_symbol(name), "=", written_rows(rows)))
+    for name, family in case.families.items():
+        yield Given("Class", say("{} holds {}.", class_symbol(name), family.words))
     yield from _function_givens(case, say("on the sample"))
 
 
-def search_given(claim: Claim, sizes: Sequence[int]) -> Given:
-    """Return the line that says what was varied in the search."""
+def search_given(claim: Claim, sizes: Sequence[int], largest: int) -> Given:
+    """Return the line that says what was varied. Known families were tried up to the `largest` size."""
     drawn: list[Prose] = []
     if claim.drawn_classes:
         drawn.append(say("finite classes for {}", nt.Listing(*map(class_symbol, claim.drawn_classes))))
@@ -167,4 +169,7 @@ def search_given(claim: Claim, sizes: Sequence[int]) -> Given:
         drawn.append(
             (nt.Chain(SIZE, "∈", nt.Braces(*sizes)) if len(sizes) > 1 else nt.Chain(SIZE, "=", sizes[0]),)
         )
-    return Given("Tried", say("With {}.", listed(drawn)) if drawn else say("The claim has nothing to vary."))
+    words = say("With {}.", listed(drawn)) if drawn else say("The claim has nothing to vary.")
+    if largest > max(sizes, default=0):
+        words += say(" Then with a few classes that have closed forms, on up to {} points.", largest)
+    return Given("Tried", words)

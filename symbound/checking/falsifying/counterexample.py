@@ -1,6 +1,7 @@
 """Write a counterexample as a derivation that ends in the amount by which the claim fails."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import sympy as sp
@@ -76,6 +77,11 @@ def _columns(case: Case, is_sampled: bool) -> dict[str, Any]:
     """Return the part of the witness that holds the points, the classes and any distribution."""
     columns: dict[str, Any] = {"points": case.points, "y": case.labels, "classes": dict(case.classes)}
     columns |= {"functions": dict(case.functions)} if case.functions else {}
+    if case.families:
+        columns["families"] = {name: (each.shape.name, *each.values) for name, each in case.families.items()}
+    if case.labels and not case.points:  # any will do, but labels are saved as those of points
+        case = replace(case, points=tuple((sp.Integer(k + 1),) for k in range(case.width)))
+        columns["points"] = case.points
     if not case.masses:
         return {"n": case.size, **columns}
     drawn = case.restricted(case.sample if is_sampled else ())

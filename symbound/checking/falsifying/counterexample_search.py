@@ -17,11 +17,12 @@ from hypothesis.errors import Flaky, NoSuchExample, StopTest, Unsatisfiable
 from symbound import limits
 from symbound.checking.falsifying.calculator import NoVerdict
 from symbound.checking.falsifying.case_strategy import Cases
+from symbound.checking.falsifying.large_samples import LargeSamples, has_known_quantities
 from symbound.checking.falsifying.refutation import judge
 from symbound.checking.falsifying.search_state import Case, OutOfTime, SearchState
 from symbound.checking.falsifying.trial import Trial
 from symbound.checking.falsifying.unknowns import PremisesUnmet, Unknowns
-from symbound.errors import Words
+from symbound.errors import TooLargeError, Words
 from symbound.numerics.deadline import Deadline
 
 _SIZES = 6  # how many values of n are tried, unless the caller says how far to go
@@ -53,6 +54,7 @@ class Search:
     sizes: list[int] = field(default_factory=list)  # the sample sizes that had a trial
     found: Trial | None = None
     timed_out: bool = False
+    largest: int = 0  # the largest n at which known families were tried
     _refuting: dict[Hashable, Trial | None] = field(default_factory=dict)  # for each case seen
     _shrinks: int = 0  # cases tried since the first counterexample
 
@@ -85,7 +87,13 @@ class Search:
 
     def _run(self, trials: int, seed: int, most: int | None) -> None:
         unknowns = Unknowns(self.state)
-        sizes = unknowns.sizes(most)
+        try:
+            sizes = unknowns.sizes(most)
+        except TooLargeError:  # for listed classes
+            self._try_families(unknowns, most)
+            if not self.found:
+                raise
+            return
         wanted = _SIZES if most is None and self.state.claim.has_rows else len(sizes)
         for index, size in enumerate(sizes):
             stages = min(wanted - len(self.sizes), len(sizes) - index)
@@ -97,6 +105,18 @@ class Search:
                 self.sizes.append(size)
         if not self.state.claim.bindings.size:
             self._drop_points(unknowns, Random(seed))
+        if not self.found:
+            self._try_families(unknowns, most)
+
+    def _try_families(self, unknowns: Unknowns, most: int | None) -> None:
+        if not has_known_quantities(self.state.claim):
+            return
+        large = LargeSamples(unknowns)
+        try:
+            large.run(most)
+        finally:  # time may run out while the size is being lowered
+            self.found, self.largest = large.found, large.largest
+            self.counts["refuted"] += bool(large.found)
 
     def _try_size(self, unknowns: Unknowns, size: int, trials: int, random: Random) -> None:
         """Try plain numbers first, since a value drawn from a shortlist can shrink only within that list."""
@@ -119,9 +139,13 @@ class Search:
 
         Hypothesis shrinks by deleting consecutive draws, but a point has a draw in every row of every class.
         """
-        while self.found and (case := self.found.case).size > 1:
-            parts = partial(Cases(unknowns, case.size - 1, None).draw_part, case)
-            find_smallest(partial(self._refutation, parts, 0), _PARTS, random)
+        while self.found:
+            case = self.found.case
+            # For a distribution, the same size stands for one point less in the support.
+            for size in [case.size - 1] * (case.size > 1) + [case.size] * (len(case.masses) > 1):
+                if self.found.case is case:
+                    parts = partial(Cases(unknowns, size, None).draw_part, case)
+                    find_smallest(partial(self._refutation, parts, 0), _PARTS, random)
             if self.found.case is case:
                 return
 

@@ -107,7 +107,7 @@ def _report(search: Search, problem: dict[str, Any]) -> Falsification:
     else:
         _check_that_it_was_tested(search)
         outcome = Given("Outcome", (" ".join(_on_survival(search)),))
-        givens = (*claim_givens(claim), search_given(claim, search.sizes), outcome)
+        givens = (*claim_givens(claim), search_given(claim, search.sizes, search.largest), outcome)
         result, derivation = None, Derivation("No counterexample found", givens, ())
     return Falsification(
         counterexample=result,

@@ -68,7 +68,7 @@ def _steps(trial: Trial, quantity: Nested) -> list[Step]:
         terms = trial.nested.terms(quantity, place)
         table, legend = _table(trial, quantity, terms)
         reason = say(_lead(trial, quantity)) + legend
-        proof.equals(with_value(_combination(quantity, terms, value), value), EVALUATION, reason, table=table)
+        proof.equals(with_value(_combination(quantity, terms, value), value), READ_OFF if quantity.function in ("E", "P") else EVALUATION, reason, table=table)
     return proof.steps
 
 

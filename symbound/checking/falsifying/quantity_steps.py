@@ -30,6 +30,7 @@ from symbound.lemmas.listing_lemmas import LIST_MEMBERS, LISTED_COMPLEXITY, READ
 from symbound.model.class_tree import FunctionClass, Hull, Union
 from symbound.model.function_classes import FiniteClass
 from symbound.model.problem_statement import name_classes
+from symbound.model.setting import SIZE
 from symbound.suprema.conventions import convention_named
 from symbound.suprema.rewrites import CLASS, FUNCTION
 
@@ -41,6 +42,13 @@ def quantity_steps(trial: Trial, quantity: Quantity) -> list[Step]:
     if measured.result is not None:
         return _borrowed(trial, quantity, measured)
     proof = Proof(quantity.written())
+    if formula := measured.formula:
+        proof.equals(formula.form, formula.lemma, formula.reason)
+        if formula.form.has(SIZE):
+            ends = [sp.Float(end) for end in (measured.bounds.low, measured.bounds.high)] if measured.bounds else ()
+            value = nt.Within(measured.value, *ends) if ends else measured.value
+            proof.equals(value, EVALUATION, say("Put in {}.", nt.Chain(SIZE, "=", trial.case.size)))
+        return proof.steps
     if quantity.function in OVER_POINTS and isinstance(quantity.term, SingleFunction):
         form = combination(quantity.function, measured.rows[0])
         proof.equals(with_value(form, measured.value), EVALUATION, say("Put in the points."))

@@ -3,6 +3,7 @@
 from symbound.checking.falsifying.calculator import NoVerdict, Unanswered, Undecided, Undefined
 from symbound.checking.falsifying.claim import Link
 from symbound.checking.falsifying.claim_premises import Comparison, Inclusion, Premise
+from symbound.checking.falsifying.class_expressions import SingleFunction
 from symbound.checking.falsifying.listed_quantities import distinct
 from symbound.checking.falsifying.trial import Trial
 from symbound.errors import Words
@@ -15,6 +16,8 @@ def meets(trial: Trial, premise: Premise) -> bool:
     if isinstance(premise, Comparison):
         formula = premise.formula
         return all(each.calculator(formula).truth(formula) for each in trial.for_each_sample(formula))
+    if isinstance(premise, Inclusion) and trial.case.families:
+        return _is_surely_included(trial, premise)
     if isinstance(premise, Inclusion):
         inner, outer = trial.rows(premise.inner), trial.rows(premise.outer)
         return set(inner) <= set(outer) or len(distinct(outer + inner)) == len(distinct(outer))
@@ -28,6 +31,18 @@ def meets(trial: Trial, premise: Premise) -> bool:
         if not all(trial.state.at_point(premise.formula, scope) for scope in scopes):
             return False
     return True
+
+
+def _is_surely_included(trial: Trial, premise: Inclusion) -> bool:
+    """Whether an inclusion between known families holds. False also where that is not known."""
+    inner, outer = map(trial.case.families.get, premise.names)
+    if outer is None:
+        return False
+    if isinstance(premise.inner, SingleFunction):
+        return outer.has_constant(trial.rows(premise.inner)[0][0])
+    if premise.is_symmetry:
+        return outer.is_symmetric
+    return inner is not None and outer.includes(inner)
 
 
 def is_admissible(trial: Trial) -> bool:

@@ -10,6 +10,7 @@ import sympy as sp
 
 from symbound.checking.falsifying.calculator import Calculator, NoVerdict, Unanswered, Undefined
 from symbound.checking.falsifying.claim import Claim
+from symbound.checking.falsifying.known_families import Family
 from symbound.checking.falsifying.listed_quantities import Rows, restricted
 from symbound.errors import InputError, SymboundError
 from symbound.language.syntax import CONDITIONS, Node
@@ -33,6 +34,7 @@ class Case:
 
     Points, labels, functions and members have an entry in each column. The columns are the sample, or else
     the support of a distribution with these `masses`. Then `sample` lists the columns that were drawn.
+    Classes that are `families` are not listed, and one column stands for all points.
     """
 
     size: int
@@ -44,11 +46,12 @@ class Case:
     functions: Mapping[str, Vector] = field(default_factory=dict)
     masses: Vector = ()
     sample: tuple[int, ...] = ()
+    families: Mapping[str, Family] = field(default_factory=dict)
 
     @property
     def width(self) -> int:
         """The number of columns."""
-        return len(self.masses) or self.size
+        return 1 if self.families else len(self.masses) or self.size
 
     def restricted(self, columns: Sequence[int]) -> "Case":
         """Return the case whose sample consists of these columns."""
@@ -61,7 +64,7 @@ class Case:
     def key(self) -> Hashable:
         """A value that is equal for two cases that differ only in the order of their hypotheses."""
         classes = frozenset((name, frozenset(rows)) for name, rows in self.classes.items())
-        columns = self.points, self.labels, tuple(self.functions.values()), self.masses
+        columns = self.points, self.labels, tuple(self.functions.values()), self.masses, *self.families.values()
         return self.size, self.dimension, frozenset(self.constants.items()), columns, classes
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
 
+import numpy as np
 import sympy as sp
 
 from symbound import limits
@@ -24,12 +25,14 @@ from symbound.checking.falsifying.class_expressions import (
     class_names,
     variable_name,
 )
+from symbound.checking.falsifying.known_families import Formula
 from symbound.checking.falsifying.listed_quantities import Rows
 from symbound.checking.falsifying.nested_values import NestedValues, Place
 from symbound.checking.falsifying.outcomes import Indices, outcomes
 from symbound.checking.falsifying.quantities import CONVENTIONS, SAMPLE, Nested, Quantity
 from symbound.checking.falsifying.search_state import Case, SearchState, point_scope
 from symbound.complexity.empirical_complexity import computed_complexity
+from symbound.derivation import notation as nt
 from symbound.derivation.result import Result
 from symbound.errors import InputError
 from symbound.language.syntax import Node
@@ -38,11 +41,15 @@ from symbound.model.class_tree import FunctionClass, hole
 from symbound.model.fixed_constants import with_constants
 from symbound.model.function_classes import FiniteClass
 from symbound.model.sample import Sample
+from symbound.model.setting import SIZE
+from symbound.numerics.balls import ball
 from symbound.numerics.interval_evaluation import constant_bounds
 from symbound.numerics.intervals import Bounds
 from symbound.shattering.labelings import labelings
 from symbound.shattering.vc import vc_dimension
 from symbound.suprema.conventions import convention_named
+
+_EXACT_COUNT, _EXACT_MEAN = 1000, 24  # the largest n for which 2^n, and a mean over signs, are written out
 
 
 @dataclass(frozen=True)
@@ -54,6 +61,8 @@ class Measurement:
     result: Result | None = None
     declared: FunctionClass | None = None
     names: tuple[tuple[FunctionClass, sp.Expr], ...] = ()
+    formula: Formula | None = None  # for a class from a known family
+    bounds: Bounds | None = None  # where the value is only enclosed
 
 
 class Trial:
@@ -105,10 +114,9 @@ class Trial:
         for name, quantity in self.claim.quantities.within(formula).items():
             measured = self.measure(quantity)
             values[name] = measured.value
-            if measured.result and measured.result.kind != "exact":
+            if measured.bounds:
                 values[name] = sp.Symbol(name, real=True)
-                low, high = (constant_bounds(end) for end in (measured.result.lower, measured.result.upper))
-                enclosures[values[name]] = Bounds(low.low, high.high)
+                enclosures[values[name]] = measured.bounds
         return Calculator(values, enclosures)
 
     def measure(self, quantity: Quantity | Nested) -> Measurement:
@@ -118,17 +126,20 @@ class Trial:
             return self.on(self.case.sample).measure(quantity)
         if quantity not in self._measured:
             self.state.check_time()
-            self._measured[quantity] = self._by_formula(quantity) or self._by_listing(quantity)
+            by_rule = self._by_family(quantity) if self.case.families else self._by_formula(quantity)
+            self._measured[quantity] = by_rule or self._by_listing(quantity)
         return self._measured[quantity]
 
     def exact_on(self, sample: Indices, quantity: Quantity) -> sp.Expr:
         measured = self.on(sample).measure(quantity)
-        if measured.result and measured.result.kind != "exact":
+        if measured.bounds:
             raise Unanswered("A quantity inside another has only an enclosure. Use a class with exact values.")
         return measured.value
 
     def members(self, name: str) -> Rows:
         """Return the prediction vectors of the class with this name."""
+        if name in self.case.families:
+            return tuple((value,) for value in self.case.families[name].values)
         if name not in self._rows:
             self._rows[name] = self.case.classes.get(name) or self._bound_rows(name)
         return self._rows[name]
@@ -192,6 +203,17 @@ class Trial:
     def _sample(self) -> Sample:
         return Sample(self.case.points, self.case.labels or None)
 
+    def _by_family(self, quantity: Quantity) -> Measurement:
+        family, function = self.case.families[variable_name(quantity.term)], quantity.function
+
+        def formula() -> Formula:
+            if function in CONVENTIONS:
+                return family.complexity(convention_named(CONVENTIONS[function]))
+            return family.read_off(function, quantity.order)
+
+        key, size = (family, function, quantity.order), self.case.size
+        return self.state.once((*key, size), lambda: _at_size(self.state.once(key, formula), size))
+
     def _by_formula(self, quantity: Quantity) -> Measurement | None:
         term, case = quantity.term, self.case
         bound = {
@@ -217,7 +239,7 @@ class Trial:
                 result = computed_complexity(
                     declared, sample, convention=convention, timeout=timeout, progress=False
                 )
-            return Measurement(_certain(result).value, (), result, declared, tuple(declarer.names))
+            return replace(_certain(result), declared=declared, names=tuple(declarer.names))
 
         return self.state.once((quantity, self._inputs_of(quantity)), compute)
 
@@ -238,7 +260,7 @@ class Trial:
             with self.state.asking() as timeout:
                 declared = with_constants(hypotheses, self.scope)
                 result = vc_dimension(declared, dimension=self.case.dimension, timeout=timeout)
-            return Measurement(_certain(result).value, (), result, declared)
+            return replace(_certain(result), declared=declared)
 
         constants = tuple(self.scope[name] for name in sorted(hypotheses._constants.names))
         return self.state.once((quantity, self.case.dimension, constants), compute)
@@ -263,8 +285,25 @@ class Trial:
         return Measurement(value, rows)
 
 
-def _certain(result: Result) -> Result:
+def _certain(result: Result) -> Measurement:
     is_enclosed = result.kind == "enclosure" and result.lower.is_finite and result.upper.is_finite
     if result.confidence != 1 or not (result.kind == "exact" or is_enclosed):
         raise Unanswered("A quantity has only an estimate or a bound on one side. Use fewer points.")
-    return result
+    if result.kind == "exact":
+        return Measurement(result.value, result=result)
+    bounds = Bounds(constant_bounds(result.lower).low, constant_bounds(result.upper).high)
+    return Measurement(result.value, result=result, bounds=bounds)
+
+
+def _at_size(formula: Formula, size: int) -> Measurement:
+    """Put n into a closed form. A number with too many digits to print is enclosed."""
+    value, count = nt.plain(formula.form), sp.Integer(size)
+    has_power = any(power.exp.has(SIZE) for power in value.atoms(sp.Pow))
+    if not has_power or size <= (_EXACT_COUNT if value.is_Pow else _EXACT_MEAN):
+        return Measurement(value.subs(SIZE, count), formula=formula)
+    enclosed = ball(value, 128, {SIZE: count})
+    if value.is_Pow or enclosed.rel_accuracy_bits() < 64:
+        raise Unanswered("A quantity is too large to work with.")
+    near = float(enclosed)
+    bounds = Bounds(*(np.nextafter(near, end) for end in (-np.inf, np.inf)))
+    return Measurement(sp.Float(near), formula=formula, bounds=bounds)

@@ -65,10 +65,14 @@ class Unknowns:
             limit = limits.CLAIM_LISTED_POINTS
         else:
             limit = limits.CLAIM_POINTS if claim.has_rows else limits.LARGEST_COUNT
-        sizes = self._counts(["n"], {}, [*_SIZES, most or 1])
+        sizes = self.counts([*_SIZES, most or 1])
         if (sizes and sizes[0] > limit) or (most or 0) > limit:
             raise TooLargeError(f"This claim can be tried on at most {limit:,} points. Ask for a smaller n.")
         return [size for size in sizes if size <= (most or limit)]
+
+    def counts(self, stock: Sequence[int]) -> list[int]:
+        """Return the values of n that the premises allow, from `stock` or near their boundaries."""
+        return self._counts(["n"], {}, stock)
 
     def dimensions(self, size: int) -> list[int]:
         """Return the few smallest dimensions that the premises allow at this sample size."""
