@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import sympy as sp
 from hypothesis import strategies as st
@@ -52,7 +52,9 @@ class Cases:
     def __init__(self, unknowns: Unknowns, size: int, plainest: int | None) -> None:
         self.unknowns, self.state, self.claim = unknowns, unknowns.state, unknowns.claim
         self.size, self.plainest = size, plainest
-        self._has_members = any(isinstance(k, Nested) and k.ranges for k in self.claim.quantities.found.values())
+        self._has_members = any(
+            isinstance(k, Nested) and k.ranges for k in self.claim.quantities.found.values()
+        )
 
     def draw(self, draw: st.DrawFn) -> Case:
         """Draw a case. Raise PremisesUnmet if the draws so far leave no value for the next."""

@@ -106,13 +106,19 @@ def case_givens(claim: Claim, case: Case, is_sampled: bool) -> Iterator[Given]:
 def _function_givens(case: Case, where: Prose) -> Iterator[Given]:
     for name, row in case.functions.items():
         letter = sp.Symbol(name.removesuffix("(x)"))
-        yield Given("Function", say("{} has the value{} {} {}.", letter, "s" * (len(row) > 1), nt.row(row), where))
+        yield Given(
+            "Function", say("{} has the value{} {} {}.", letter, "s" * (len(row) > 1), nt.row(row), where)
+        )
 
 
 def _distribution_givens(case: Case, is_sampled: bool) -> Iterator[Given]:
     support = written_sample(range(case.width))
-    words = say("{} point{} drawn independently.", nt.Chain(SIZE, "=", case.size), "s are" if case.size > 1 else " is")
-    yield Given("Sample", words + say(" The claim fails on the sample {}.", written_sample(case.sample)) * is_sampled)
+    words = say(
+        "{} point{} drawn independently.", nt.Chain(SIZE, "=", case.size), "s are" if case.size > 1 else " is"
+    )
+    yield Given(
+        "Sample", words + say(" The claim fails on the sample {}.", written_sample(case.sample)) * is_sampled
+    )
     masses = []
     for column, mass in enumerate(case.masses):
         parts = [nt.Chain(sp.Symbol("x"), "=", nt.row(point)) for point in case.points[column : column + 1]]
@@ -122,7 +128,12 @@ def _distribution_givens(case: Case, is_sampled: bool) -> Iterator[Given]:
     yield Given("Distribution", say("The point {}.", listed(masses)))
     yield from _function_givens(case, say("at {}", support))
     for name, rows in case.classes.items():
-        words = say("The members of {} are given by their values at {}: {}.", class_symbol(name), support, written_rows(rows))
+        words = say(
+            "The members of {} are given by their values at {}: {}.",
+            class_symbol(name),
+            support,
+            written_rows(rows),
+        )
         yield Given("Class", words)
 
 

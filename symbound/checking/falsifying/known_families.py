@@ -56,7 +56,9 @@ def _singletons() -> Formula:
         "Only one of the {} sign vectors has no such point.",
         nt.Power(2, SIZE),
     )
-    return Formula(nt.Product(nt.Over(2, SIZE), nt.Terms(1, nt.Product(-1, nt.Power(2, -SIZE)))), ENUMERATION, reason)
+    return Formula(
+        nt.Product(nt.Over(2, SIZE), nt.Terms(1, nt.Product(-1, nt.Power(2, -SIZE)))), ENUMERATION, reason
+    )
 
 
 EVERY = Shape(
@@ -168,4 +170,6 @@ class Family:
         reason = say("The longest vector has the value of larger size at as many points as it can.")
         if order is sp.oo:
             return Formula(EXACT.largest([small, large]), READ_OFF, reason)
-        return Formula(((SIZE - count) * small**order + count * large**order) ** (1 / order), READ_OFF, reason)
+        return Formula(
+            ((SIZE - count) * small**order + count * large**order) ** (1 / order), READ_OFF, reason
+        )

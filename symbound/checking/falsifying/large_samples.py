@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import islice, product
+from itertools import product
 
 import sympy as sp
 
@@ -19,7 +19,7 @@ from symbound.checking.falsifying.unknowns import PremisesUnmet, Unknowns
 from symbound.language.to_sympy import Vector
 
 _SIZES = (20, 1000, 10**6)
-_SHAPE_CHOICES = 12  # for all classes together
+_EXACT_SIZE = 10_000  # up to which a counterexample is worked out again without enclosures
 
 
 def has_known_quantities(claim: Claim) -> bool:
@@ -35,10 +35,10 @@ def has_known_quantities(claim: Claim) -> bool:
 
 @dataclass(frozen=True)
 class _Recipe:
-    """How to make a case at any size: a shape for each class, and which values to prefer."""
+    """How to make a case at any size: the shapes of the first class and the others, and which values."""
 
     shapes: tuple[Shape, ...]
-    is_extreme: bool  # whether classes take the extreme values, and constants the second plainest
+    is_extreme: bool  # whether classes take the extreme values, and constants differ, as in [a, b]
 
 
 class LargeSamples:
@@ -51,7 +51,7 @@ class LargeSamples:
 
     def run(self, most: int | None) -> None:
         choices = sorted(product(SHAPES, repeat=min(len(self.claim.classes), 2)), key=lambda c: len(set(c)))
-        recipes = [_Recipe(c, k) for k in (False, True) for c in islice(choices, _SHAPE_CHOICES)]
+        recipes = [_Recipe(c, k) for k in (False, True) for c in choices]
         most = min(most or _SIZES[-1], _SIZES[-1])
         allowed = [size for size in self.unknowns.counts([*_SIZES, most]) if size <= most]
         sizes = {size for size in allowed if size in _SIZES} | set(allowed[-1:])
@@ -73,6 +73,8 @@ class LargeSamples:
             step = 10 ** (len(str(high)) - 2)
             if (rounded := -(-high // step) * step) <= self.largest:
                 self._fails(self._case(recipe, rounded))
+        if self.found.case.size <= _EXACT_SIZE:
+            self._fails(replace(self.found.case, is_exact=True))
 
     def _fails(self, case: Case | None) -> bool:
         self.state.check_time()
@@ -85,8 +87,11 @@ class LargeSamples:
         return found is not None
 
     def _case(self, recipe: _Recipe, size: int) -> Case | None:
-        def early(_: str, options: list[sp.Expr]) -> sp.Expr:
-            return options[min(recipe.is_extreme, len(options) - 1)]
+        def early(name: str, options: list[sp.Expr]) -> sp.Expr:
+            if not recipe.is_extreme:
+                return options[0]
+            options = [value for value in options if EXACT.sign(value) >= 0] or options
+            return options[min(sorted(self.unknowns.early).index(name), len(options) - 1)]
 
         with suppress(PremisesUnmet, NoVerdict):
             case = self.unknowns.fill(Case(size), self.unknowns.early, early)

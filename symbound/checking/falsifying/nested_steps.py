@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from string import ascii_uppercase
+from typing import TypeAlias
 
 import sympy as sp
 
@@ -18,9 +19,12 @@ from symbound.derivation.steps import Proof, Prose, Step, Table, listed, say
 from symbound.language.syntax import Node
 from symbound.lemmas.arithmetic_lemmas import EVALUATION
 from symbound.lemmas.listing_lemmas import READ_OFF
+from symbound.lemmas.sample_lemmas import MULTISETS
+from symbound.lemmas.sign_lemmas import ENUMERATION
 
 _TABLE_ROWS = 40
-_Cell = sp.Basic | str
+_Cell: TypeAlias = sp.Basic | str
+_Heading: TypeAlias = Prose | Quantity | Nested
 
 
 def formula_steps(trial: Trial, formulas: Sequence[Node]) -> list[Step]:
@@ -67,8 +71,9 @@ def _steps(trial: Trial, quantity: Nested) -> list[Step]:
     else:
         terms = trial.nested.terms(quantity, place)
         table, legend = _table(trial, quantity, terms)
+        lemma = {"E": MULTISETS, "P": MULTISETS, "Esigma": ENUMERATION}.get(quantity.function, EVALUATION)
         reason = say(_lead(trial, quantity)) + legend
-        proof.equals(with_value(_combination(quantity, terms, value), value), READ_OFF if quantity.function in ("E", "P") else EVALUATION, reason, table=table)
+        proof.equals(with_value(_combination(quantity, terms, value), value), lemma, reason, table=table)
     return proof.steps
 
 
@@ -117,7 +122,9 @@ def _table(trial: Trial, quantity: Nested, terms: Sequence[Term]) -> tuple[Table
     # A part with a step of its own needs no column, and one that is the whole term is the last column.
     skipped = [*_in_order(trial, formula, quantity.function not in ("E", "P"))]
     skipped += trial.claim.quantities.within(formula).values() if formula.kind == "name" else ()
-    keys = [key for key in rows[0] if key not in skipped or (isinstance(key, Nested) and key.function == "erm")]
+    keys = [
+        key for key in rows[0] if key not in skipped or (isinstance(key, Nested) and key.function == "erm")
+    ]
     free = (sp.Symbol(each) for each in ascii_uppercase if each not in "DEFGHNPR")
     taken = {name[0] for name in trial.claim.names}
     parts = [key for key in keys if not isinstance(key, tuple)]
@@ -143,7 +150,7 @@ def _heading(part: Quantity | Nested) -> Prose:
     return (part.written(),)
 
 
-def _which(trial: Trial, quantity: Nested, term: Term) -> dict[Prose | Quantity | Nested, _Cell]:
+def _which(trial: Trial, quantity: Nested, term: Term) -> dict[_Heading, _Cell]:
     """Return the cells that say which term a row is about, by their headings."""
     place = term.place
     if quantity.ranges:
@@ -152,11 +159,16 @@ def _which(trial: Trial, quantity: Nested, term: Term) -> dict[Prose | Quantity 
         return {say("member {}", sp.Symbol(name)): nt.row(row) for name, row in zip(quantity.ranges, rows)}
     if quantity.function == "Esigma":
         return {say("signs"): nt.row(tuple(map(nt.Signed, place.signs)))}
+    cells: dict[_Heading, _Cell] = {}
     if term.column is not None:
-        point = support_point(term.column) if trial.case.masses else sp.Integer(term.column + 1)
-        return {say("point"): point} | ({say("probability"): term.weight} if quantity.function == "risk" else {})
-    ghost = {say("second sample"): written_sample(place.ghost)} if place.ghost else {}
-    return {say("sample"): written_sample(place.sample), **ghost, say("probability"): term.weight}
+        cells[say("point")] = support_point(term.column) if trial.case.masses else sp.Integer(term.column + 1)
+    else:
+        cells[say("sample")] = written_sample(place.sample)
+        if place.ghost:
+            cells[say("second sample")] = written_sample(place.ghost)
+    if quantity.function in ("E", "P", "risk"):
+        cells[say("probability")] = term.weight
+    return cells
 
 
 def _parts(trial: Trial, formula: Node, places: list[Place]) -> Iterator[tuple[Quantity | Nested, _Cell]]:

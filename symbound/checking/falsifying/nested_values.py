@@ -35,7 +35,7 @@ class Columns(Protocol):
 
 @dataclass(frozen=True)
 class Place:
-    """The values of all that the quantities around a formula have bound. A member has a value in each column."""
+    """What the quantities around a formula have bound. A member has a value in each column."""
 
     sample: Indices
     ghost: Indices = ()
@@ -103,7 +103,9 @@ class NestedValues:
             for each in self.state.once(("outcomes", *kind), lambda: list(outcomes(*kind))):
                 yield Place(each.sample, each.ghost, place.signs, place.members), each.probability
 
-    def number(self, formula: Node, place: Place, index: int | None = None, column: int | None = None) -> sp.Expr:
+    def number(
+        self, formula: Node, place: Place, index: int | None = None, column: int | None = None
+    ) -> sp.Expr:
         """Evaluate a formula, at the point in this column if one is given. A condition gives 1 or 0."""
         names = self.state.once(("names", id(formula)), lambda: list(formula.names()))
         values = [self._named(name, place, index, column) for name in names]
@@ -175,7 +177,8 @@ class NestedValues:
             return sp.Integer(all(term.value for each in inner for term in self._at_points(quantity, each)))
         if quantity.is_over_points:
             first, *others = (
-                _combined(function, self._at_points(quantity, each)) for each in self._choices(quantity, place)
+                _combined(function, self._at_points(quantity, each))
+                for each in self._choices(quantity, place)
             )
             self.is_tied |= any(other != first for other in others)
             return first
@@ -193,13 +196,17 @@ class NestedValues:
         assert quantity.term is not None
         rows = listed_quantities.restricted(self._members(quantity.term), place.sample)
         radius = self.number(quantity.formulas[0], place)
-        return listed_quantities.smallest_cover(listed_quantities.distinct(rows), radius, self.state.check_time)
+        return listed_quantities.smallest_cover(
+            listed_quantities.distinct(rows), radius, self.state.check_time
+        )
 
     def growth(self, quantity: Nested, place: Place) -> tuple[Indices, Rows]:
         """Return points of the support on which the class has the most vectors, and those vectors."""
         assert quantity.term is not None
         if not self.state.claim.bindings.classes.keys().isdisjoint(class_names(quantity.term)):
-            raise Unanswered("growth takes classes that are not bound. Give the formula of this one's growth.")
+            raise Unanswered(
+                "growth takes classes that are not bound. Give the formula of this one's growth."
+            )
         count, width = self.number(quantity.formulas[0], place), self.trial.case.width
         if not (count.is_Integer and count >= 1):
             raise Undefined("growth needs a whole number of points.", quantity.node.place.pointer)

@@ -29,7 +29,9 @@ def outcome_count(width: int, size: int, has_ghost: bool, is_ordered: bool = Fal
     return int(atoms**size) if is_ordered else math.comb(atoms + size - 1, size)
 
 
-def outcomes(masses: Vector, size: int, has_ghost: bool = False, is_ordered: bool = False) -> Iterator[Outcome]:
+def outcomes(
+    masses: Vector, size: int, has_ghost: bool = False, is_ordered: bool = False
+) -> Iterator[Outcome]:
     """Yield the samples of this size. Unless `is_ordered`, one stands for all orders of its points."""
     if outcome_count(len(masses), size, has_ghost, is_ordered) > limits.CLAIM_MEMBERS:
         raise Unanswered("There are too many samples to list. Ask for a smaller n.")
@@ -39,4 +41,6 @@ def outcomes(masses: Vector, size: int, has_ghost: bool = False, is_ordered: boo
         factors = [masses[index] for atom in drawn for index in atom]
         top, bottom = math.prod(mass.p for mass in factors), math.prod(mass.q for mass in factors)
         sample, *ghost = zip(*drawn)
-        yield Outcome(sample, ghost[0] if ghost else (), sp.Rational(top * (1 if is_ordered else orders), bottom))
+        yield Outcome(
+            sample, ghost[0] if ghost else (), sp.Rational(top * (1 if is_ordered else orders), bottom)
+        )

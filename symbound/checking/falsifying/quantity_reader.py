@@ -96,7 +96,7 @@ class Quantities:
 
     def erms(self, quantity: Nested) -> dict[str, Nested]:
         """Return the uses of erm at the points over which the quantity runs, by their placeholder names."""
-        found = {}
+        found: dict[str, Nested] = {}
         for name, inner in self.within(quantity.formulas[0]).items():
             if isinstance(inner, Nested) and inner.function in ("erm", "ghost"):
                 found |= {name: inner} if inner.function == "erm" else self.erms(inner)

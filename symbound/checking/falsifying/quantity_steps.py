@@ -45,7 +45,11 @@ def quantity_steps(trial: Trial, quantity: Quantity) -> list[Step]:
     if formula := measured.formula:
         proof.equals(formula.form, formula.lemma, formula.reason)
         if formula.form.has(SIZE):
-            ends = [sp.Float(end) for end in (measured.bounds.low, measured.bounds.high)] if measured.bounds else ()
+            ends = (
+                [sp.Float(end) for end in (measured.bounds.low, measured.bounds.high)]
+                if measured.bounds
+                else ()
+            )
             value = nt.Within(measured.value, *ends) if ends else measured.value
             proof.equals(value, EVALUATION, say("Put in {}.", nt.Chain(SIZE, "=", trial.case.size)))
         return proof.steps

@@ -47,6 +47,7 @@ class Case:
     masses: Vector = ()
     sample: tuple[int, ...] = ()
     families: Mapping[str, Family] = field(default_factory=dict)
+    is_exact: bool = False  # whether their complexities are written out, however many digits that takes
 
     @property
     def width(self) -> int:
@@ -56,7 +57,9 @@ class Case:
     def restricted(self, columns: Sequence[int]) -> "Case":
         """Return the case whose sample consists of these columns."""
         points, labels = (tuple(row[k] for k in columns if row) for row in (self.points, self.labels))
-        classes = {name: tuple(dict.fromkeys(restricted(rows, columns))) for name, rows in self.classes.items()}
+        classes = {
+            name: tuple(dict.fromkeys(restricted(rows, columns))) for name, rows in self.classes.items()
+        }
         functions = dict(zip(self.functions, restricted(list(self.functions.values()), columns)))
         return Case(len(columns), self.dimension, self.constants, points, labels, classes, functions)
 
@@ -64,7 +67,13 @@ class Case:
     def key(self) -> Hashable:
         """A value that is equal for two cases that differ only in the order of their hypotheses."""
         classes = frozenset((name, frozenset(rows)) for name, rows in self.classes.items())
-        columns = self.points, self.labels, tuple(self.functions.values()), self.masses, *self.families.values()
+        columns = (
+            self.points,
+            self.labels,
+            tuple(self.functions.values()),
+            self.masses,
+            *self.families.values(),
+        )
         return self.size, self.dimension, frozenset(self.constants.items()), columns, classes
 
 

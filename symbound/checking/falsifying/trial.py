@@ -133,7 +133,9 @@ class Trial:
     def exact_on(self, sample: Indices, quantity: Quantity) -> sp.Expr:
         measured = self.on(sample).measure(quantity)
         if measured.bounds:
-            raise Unanswered("A quantity inside another has only an enclosure. Use a class with exact values.")
+            raise Unanswered(
+                "A quantity inside another has only an enclosure. Use a class with exact values."
+            )
         return measured.value
 
     def members(self, name: str) -> Rows:
@@ -211,8 +213,8 @@ class Trial:
                 return family.complexity(convention_named(CONVENTIONS[function]))
             return family.read_off(function, quantity.order)
 
-        key, size = (family, function, quantity.order), self.case.size
-        return self.state.once((*key, size), lambda: _at_size(self.state.once(key, formula), size))
+        key, at = (family, function, quantity.order), (self.case.size, self.case.is_exact)
+        return self.state.once((*key, *at), lambda: _at_size(self.state.once(key, formula), *at))
 
     def _by_formula(self, quantity: Quantity) -> Measurement | None:
         term, case = quantity.term, self.case
@@ -295,13 +297,13 @@ def _certain(result: Result) -> Measurement:
     return Measurement(result.value, result=result, bounds=bounds)
 
 
-def _at_size(formula: Formula, size: int) -> Measurement:
-    """Put n into a closed form. A number with too many digits to print is enclosed."""
+def _at_size(formula: Formula, size: int, is_exact: bool) -> Measurement:
+    """Put n into a closed form. Unless `is_exact`, a long number is enclosed, which is far quicker."""
     value, count = nt.plain(formula.form), sp.Integer(size)
     has_power = any(power.exp.has(SIZE) for power in value.atoms(sp.Pow))
-    if not has_power or size <= (_EXACT_COUNT if value.is_Pow else _EXACT_MEAN):
+    if is_exact or not has_power or size <= (_EXACT_COUNT if value.is_Pow else _EXACT_MEAN):
         return Measurement(value.subs(SIZE, count), formula=formula)
-    enclosed = ball(value, 128, {SIZE: count})
+    enclosed = ball(value, 128, {SIZE: ball(count, 128)})
     if value.is_Pow or enclosed.rel_accuracy_bits() < 64:
         raise Unanswered("A quantity is too large to work with.")
     near = float(enclosed)
