@@ -12,7 +12,8 @@ PAGE = Path(__file__).with_name("lemmas.md")
 INTRODUCTION = """# Lemmas
 
 Every step of a derivation names one of these as `step.lemma`. The formulas are in the [language of
-claims](prove.md#lemmas). `python docs/make_lemmas.py` writes this page from the code, and a test keeps it current.
+claims](prove.md#lemmas). `python docs/make_lemmas.py` writes this page from the code, and a test keeps it
+current.
 """
 
 

@@ -9,6 +9,8 @@ from .bounds.holdout import holdout_bound as holdout_bound
 from .bounds.inversion import invert as invert
 from .checking.falsifying.falsify import falsify as falsify
 from .checking.grading.grade import grade as grade
+from .checking.proving.judgement import Judgement as Judgement
+from .checking.proving.prove import prove as prove
 from .checking.verifying.verify import verify as verify
 from .complexity.chains.rademacher_bound import rademacher_bound as rademacher_bound
 from .complexity.empirical_complexity import empirical_rademacher as empirical_rademacher

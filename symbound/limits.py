@@ -95,6 +95,12 @@ SLACK_SECONDS = 5  # for the value that is shown beside an upper bound
 # Z3's own count of work for one comparison of constants, so that no answer depends on the clock
 COMPARISON_WORK = 300_000
 
+# The kernel
+KERNEL_WORK = 100_000  # Z3's count of work for one question
+KERNEL_DEPTH = 12  # of suprema, sums and means that are opened inside one another
+KERNEL_BITS = 400
+PROOF_ROUTES = 24  # chains of lemmas that the search keeps for one formula
+
 # Display
 TABLE_POINTS = 4
 TALLY_POINTS = 8

@@ -1,7 +1,7 @@
 """Turn a parsed claim, premise or lemma into notation. docs/prove.md describes the language."""
 
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import sympy as sp
@@ -18,6 +18,7 @@ GHOSTS = {INPUT: sp.IndexedBase("x'", real=True), LABEL: sp.IndexedBase("y'", re
 ABSOLUTE, DOUBLED = (st.Sub(st.Hat(sp.Symbol("R")), sp.Symbol(mark)) for mark in ("abs", "BM"))
 COVER = nt.Script("N")
 MEMBERS = "fgh"  # what compose calls the members of its first, second and third class
+RANDOM_NODES = (st.Expectation, st.Probability, st.ExpectedComplexity, nt.Growth, *GHOSTS.values())
 _F = sp.Symbol("f")
 _OF_A_CLASS: dict[str, Callable[..., sp.Expr]] = {
     "R": nt.Complexity,
@@ -65,6 +66,19 @@ def bound_members(node: Node) -> dict[str, Node]:
     return {name.text: members.children[0] for name, members in pairs}
 
 
+def bound_names(node: Node) -> set[str]:
+    """The names that the node binds: members, or the parameters of a supremum."""
+    if node.operation == "compose":
+        return set(MEMBERS[: len(node.children) - 1])
+    ranges = node.children[1:] if node.operation in ("sup", "inf", "max", "min", "sum", "every") else ()
+    return {name for each in ranges if each.kind == "member" for name in each.children[0].names()}
+
+
+def is_random(trees: Iterable[Node]) -> bool:
+    """Whether these formulas are about all samples from a distribution, and not about one."""
+    return any(tree.has("E", "P", "Rn", "risk", "ghost", "growth") for tree in trees)
+
+
 def member_of(name: sp.Expr, members: sp.Expr) -> sp.Expr:
     return nt.Chain(name, "∈", members)
 
@@ -81,6 +95,7 @@ class ClaimWriter:
     members: frozenset[str] = frozenset()
     has_signs: bool = False  # outside Esigma, sigma is a constant like any other
     is_class: bool = False  # whether this is inside a class expression
+    is_at_point: bool = False  # whether a point is meant already, so that sum(x) is about its coordinates
     is_indexed: bool = True  # whether the point is one of the sample, or any point
 
     def __call__(self, node: Node) -> sp.Expr:
@@ -96,11 +111,17 @@ class ClaimWriter:
     def premise(self, node: Node) -> sp.Expr:
         """Write a premise. One about the values of a class is about each of its members."""
         named = [name for name in self.classes if self._is_bare(node, name)]
+        if not named and _has_bare_point(node):
+            return replace(self, is_at_point=True)(node)
         if not named or node.children[-1].kind == "members":
             return self(node)
         if node.operation == "=" and all(map(self.holds_class, node.children)):
             return nt.Chain(self.as_class(node.children[0]), "=", self.as_class(node.children[1]))
-        letter = next(each for each in (*MEMBERS, "f'") if each not in node.names())
+        letter = next(
+            each
+            for each in (named[0].lower()[0], *MEMBERS, "f'")
+            if each in (*MEMBERS, "f'") and each not in node.names()
+        )
         inner = replace(self, members=self.members | {letter})
         return for_all(
             inner(node.renamed({named[0]: letter})), member_of(sp.Symbol(letter), class_symbol(named[0]))
@@ -160,8 +181,13 @@ class ClaimWriter:
         if name in ("max", "min") and not rest and self.holds_class(first):
             over_points = _OVER_POINTS[name](nt.Call(_F, INPUT[POINT]))
             return st.Extremum(name, over_points, member_of(_F, self.as_class(first)))
-        if name in _OVER_POINTS and not rest and (name not in ("max", "min", "sum") or self.is_indexed):
-            return _OVER_POINTS[name](outside(first))
+        is_vector = (self.is_at_point or not self.is_indexed) and name in ("max", "min", "sum")
+        if (
+            name in _OVER_POINTS
+            and not rest
+            and (not is_vector or first.names().keys() & {*self.members, "sigma"})
+        ):
+            return _OVER_POINTS[name](replace(outside, is_at_point=True)(first))
         if name == "risk":
             return st.Expectation(replace(outside, is_indexed=False)(first), X)
         if name == "erm":
@@ -189,6 +215,16 @@ class ClaimWriter:
         # An unknown function takes a member as a whole, and not its value at the point.
         whole = {**{each: sp.Symbol(each) for each in self.members}, "D": SAMPLE}
         return nt.Call(sp.Symbol(name), *(whole.get(each.text) or self(each) for each in arguments))
+
+
+def _has_bare_point(node: Node) -> bool:
+    """Whether a premise is about each point, as the support of a sample is."""
+    if node.operation in _OVER_POINTS and len(node.children) == 1:
+        return node.text in ("max", "min", "sum") and node.children[0].text == "x"
+    if node.operation in QUANTITIES or bound_members(node):
+        return False
+    is_point = node.kind == "name" and re.fullmatch("y|x[0-9]*", node.text)
+    return bool(is_point) or any(map(_has_bare_point, node.children))
 
 
 def _binder(name: str, body: sp.Expr, ranges: list[sp.Expr]) -> sp.Expr:

@@ -71,7 +71,7 @@ CONTRACTION = Lemma(
                 Link(
                     "= sup(u(f) + mu*f, f in F) + sup(u(g) - mu*g, g in F)",
                     "support-product",
-                    "Split the supremum again. So replacing the map by the factor {mu} at one point cannot "
+                    "The two members part again. So replacing the map by the factor {mu} at one point cannot "
                     "lower the mean over that point's sign.",
                 ),
                 Link(
@@ -287,15 +287,15 @@ MASSART = Lemma(
                     "F = F; b = lambda*f",
                 ),
                 Link(
-                    "<= (1/(n*lambda))*log(size(F)*exp(lambda^2*r^2/2))",
+                    "<= (1/(n*lambda))*(log(size(F)) + lambda^2*r^2/2)",
                     "count-the-terms",
-                    "No vector of predictions is longer than {r}.",
-                    "F = F; a = exp((lambda^2/2)*sum(f^2)); m = exp(lambda^2*r^2/2)",
+                    "No vector of predictions is longer than {r}, and there are {size(F)} of them.",
+                    "F = F; a = (lambda^2/2)*sum(f^2); m = lambda^2*r^2/2",
                 ),
                 Link(
                     "= log(size(F))/(n*lambda) + lambda*r^2/(2*n)",
                     "algebra",
-                    "Take the logarithm of the product.",
+                    "Multiply out.",
                 ),
                 Link(
                     "R(F) <= r*sqrt(2*log(size(F)))/n",
@@ -493,8 +493,9 @@ MONOTONICITY = Lemma(
                 ),
                 Link(
                     "<= (b - a)/2",
-                    "term-by-term",
+                    "sum-of-sizes",
                     "Each term is at most half the width of the range, whatever its sign.",
+                    "F = F - (a + b)/2; a = (b - a)/2",
                 ),
             ),
         ),
@@ -508,29 +509,51 @@ ZERO_ONE_LOSS_CLASS = Lemma(
     ("predictions and labels take the same two values",),
     forms=(
         Form(
+            "R(indicator(H != y)) = R(H)",
+            "H in {0, 1}; y in {0, 1}",
+            "The loss of {h} is {y + (1 - 2*y)*h}. The first term adds nothing, and the factor can be "
+            "absorbed in the sign.",
+            (
+                Link(
+                    "R(indicator(H != y)) = R(y + (1 - 2*y)*H)",
+                    "same-class",
+                    "With predictions and labels of 0 and 1, the loss of {h} is {y + (1 - 2*y)*h}.",
+                    "F = indicator(H != y); G = y + (1 - 2*y)*H",
+                ),
+                Link(
+                    "= R((1 - 2*y)*H)",
+                    "translation",
+                    "A fixed function adds nothing, since each sign has mean 0.",
+                    "F = (1 - 2*y)*H; u = y",
+                ),
+                Link(
+                    "= R(H)",
+                    "fixed-signs",
+                    "The factor is -1 or +1, and a fair sign times that is a fair sign.",
+                    "F = H; s = 1 - 2*y",
+                ),
+            ),
+        ),
+        Form(
             "R(indicator(H != y)) = R(H)/2",
             "H in {-1, 1}; y in {-1, 1}",
             "The loss of {h} is {(1 - y*h)/2}. The constant adds nothing, and the label can be absorbed in "
             "the sign.",
             (
                 Link(
-                    "R(indicator(H != y)) = (1/n)*Esigma(sup(sum(sigma*(1 - y*h)/2), h in H))",
-                    "empirical-rademacher",
-                    "With predictions and labels of -1 and +1, the loss is {(1 - y*h)/2}.",
-                    "F = indicator(H != y)",
+                    "R(indicator(H != y)) = R((1 - y*H)/2)",
+                    "same-class",
+                    "With predictions and labels of -1 and +1, the loss of {h} is {(1 - y*h)/2}.",
+                    "F = indicator(H != y); G = (1 - y*H)/2",
                 ),
                 Link(
-                    "= (1/(2*n))*Esigma(sup(sum(-y*sigma*h), h in H))",
-                    "linearity",
-                    "The constant part does not depend on the classifier, and each sign has mean 0.",
+                    "= R(-y*H/2)",
+                    "translation",
+                    "The constant adds nothing, since each sign has mean 0.",
+                    "F = -y*H/2; u = 1/2",
                 ),
-                Link(
-                    "= (1/(2*n))*Esigma(sup(sum(sigma*h), h in H))",
-                    "sign-symmetry",
-                    "A fair sign times a fixed sign is a fair sign.",
-                    "z = sup(sum(sigma*h), h in H); s = -y",
-                ),
-                Link("= R(H)/2", "empirical-rademacher", "That is half the complexity of {H}.", "F = H"),
+                Link("= R(y*H)/2", "scaling", "Only the size of the factor matters.", "F = y*H; c = -1/2"),
+                Link("= R(H)/2", "fixed-signs", "A fair sign times a label is a fair sign.", "F = H; s = y"),
             ),
         ),
     ),
@@ -584,6 +607,7 @@ SUM_OF_SIZES = Lemma(
     "Every sign guessed right",
     "No signed sum of predictions passes the sum of their sizes.",
     forms=(
+        Form("Esigma(sup(sum(sigma*f), f in F)) <= n*a", "abs(F) <= a"),
         Form(
             "Rabs(F) <= maxnorm(F, 1)/n",
             why="A signed sum is largest if each sign agrees with its prediction.",

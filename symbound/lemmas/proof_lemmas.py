@@ -168,8 +168,8 @@ HOEFFDING_LEMMA = Lemma(
 COUNT_THE_TERMS = Lemma(
     "count-the-terms",
     "Count the terms",
-    "A sum of N terms is at most N times a bound on each.",
-    forms=(Form("sum(a(f), f in F) <= size(F)*m", "every(a(f) <= m, f in F)"),),
+    "A sum of N terms, each at most exp(m), has a logarithm of at most log N + m.",
+    forms=(Form("log(sum(exp(a(f)), f in F)) <= log(size(F)) + m", "every(a(f) <= m, f in F)"),),
 )
 BEST_PARAMETER = Lemma(
     "best-parameter",

@@ -15,18 +15,18 @@ SAUER_SHELAH = Lemma(
         ),
     ),
 )
+_BINOMIAL_THEOREM = (
+    "Multiply term {k} by {(d/m)^(k - d)}, which is at least 1, and use the binomial theorem and {1 + t <= "
+    "exp(t)}."
+)
 SAUER_EXPONENTIAL = Lemma(
     "sauer-exponential",
     "A simpler bound",
     "C(n, 0) + ... + C(n, d) <= (e n/d)^d.",
     ("n >= d >= 1",),
     forms=(
-        Form(
-            "binomials(m, d) <= (exp(1)*m/d)^d",
-            "m >= d; d >= 1",
-            "Multiply term {k} by {(d/m)^(k - d)}, which is at least 1, and use the binomial theorem and "
-            "{1 + t <= exp(t)}.",
-        ),
+        Form("binomials(m, d) <= (exp(1)*m/d)^d", "m >= d; d >= 1", _BINOMIAL_THEOREM),
+        Form("log(binomials(m, d)) <= d*log(exp(1)*m/d)", "m >= d; d >= 1", _BINOMIAL_THEOREM),
     ),
 )
 SAUER_POLYNOMIAL = Lemma(
@@ -47,6 +47,9 @@ VC_FINITE = Lemma(
     "No larger set is shattered",
     "Shattering d points takes 2^d hypotheses, so a class of N has VC dimension at most log2 N.",
     forms=(
+        Form(
+            "2^VC(H) <= size(H)", "H in {a, b}", "Each labeling of a shattered set needs a member of its own."
+        ),
         Form(
             "VC(H) <= log2(size(H))",
             "H in {a, b}",

@@ -16,17 +16,17 @@ CONCAVE_LOGARITHM = Lemma(
     "For Z > 0, E log Z <= log E Z.",
     forms=(Form("E(log(z(D))) <= log(E(z(D)))", "z(D) > 0", "The logarithm is concave."),),
 )
+_UNBIASED = (
+    "The function {u(x)} is fixed before the sample is drawn, and each point has the law of a new one."
+)
 UNBIASED_MEAN = Lemma(
     "unbiased-mean",
     "The sample mean is unbiased",
     "If a function is fixed before the sample is drawn, its mean on the sample has the expectation that it "
     "has at one new point.",
     forms=(
-        Form(
-            "E(mean(u(x))) = risk(u(x))",
-            why="The function {u(x)} is fixed before the sample is drawn, and each point of the sample has "
-            "the law of a new point.",
-        ),
+        Form("E(mean(u(x))) = risk(u(x))", why=_UNBIASED),
+        Form("E(sum(u(x))) = n*risk(u(x))", why=_UNBIASED),
     ),
 )
 LEAST_MEAN = Lemma(

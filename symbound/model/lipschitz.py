@@ -2,15 +2,25 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Protocol
 
 import sympy as sp
 
-from symbound.model.domain import Domain
 from symbound.model.spans import Span
 from symbound.numerics.derivatives import derivative, jumps
+from symbound.numerics.facts import Facts
 from symbound.numerics.functions import calls_in
 from symbound.numerics.nesting import depth
 from symbound.numerics.tightest import smallest
+
+
+class Domain(Protocol):
+    """What is known of the constants and the points."""
+
+    @property
+    def facts(self) -> Facts: ...
+
+    def span_with(self, formula: sp.Expr, known: Mapping[sp.Expr, Span]) -> Span: ...
 
 
 @dataclass(frozen=True)

@@ -36,7 +36,7 @@ def subclasses(base):
 
 def test_the_names_are_those_of_format_1():
     assert set(NODES) == set(FORMAT_1_NODES.split())
-    assert set(MARKS) == {*FORMAT_1_WORDS.split(), *FUNCTIONS}
+    assert set(MARKS) == {*FORMAT_1_WORDS.split(), *FUNCTIONS, "for all", "prod"}
 
 
 def test_each_node_has_one_name():

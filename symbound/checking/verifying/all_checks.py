@@ -10,7 +10,7 @@ import numpy as np
 import sympy as sp
 from flint import ctx
 
-from symbound.checking.verifying import unstated
+from symbound.checking.verifying import proof_check, unstated
 from symbound.checking.verifying.answers.answer_case import Answer, Case
 from symbound.checking.verifying.answers.answer_checks import ANSWERS, WITNESSES
 from symbound.checking.verifying.evaluation import array_arithmetic as ar
@@ -49,6 +49,7 @@ from symbound.checking.verifying.verification_report import (
 )
 from symbound.derivation.result import Result
 from symbound.errors import InputError, in_python
+from symbound.kernel.terms import Unreadable
 from symbound.numerics.deadline import Deadline
 
 _OFFERED = 256
@@ -96,6 +97,8 @@ def _inner_results(result: Result) -> Iterator[tuple[str, Result]]:
 
 def _own(result: Result, seed: int, deadline: Deadline, context: Context) -> tuple[list[Check], list[Check]]:
     names = [f"Step {number}" for number in range(1, len(result.derivation) + 1)]
+    if result.problem.get("ask") == "prove":
+        return _proof(result, names, deadline)
     checks = [
         entry("Chain", lambda: consistency.chain(result)),
         entry("Kind", lambda: consistency.claimed_kind(result)),
@@ -177,6 +180,17 @@ def _own(result: Result, seed: int, deadline: Deadline, context: Context) -> tup
         by_cases = (*places, result.value, result.parts.get("formula"))
         checks.append(entry("Witness", answered(WITNESSES.get(problem.ask, _unread), *by_cases)))
     return steps, checks
+
+
+def _proof(result: Result, names: list[str], deadline: Deadline) -> tuple[list[Check], list[Check]]:
+    try:
+        steps, checks = proof_check.checks_of(result, deadline)
+    except (Unreadable, *UNFORESEEN):
+        unread = Verdict("not checked", "the problem cannot be read")
+        return [entry(name, unread) for name in names], [
+            entry("Problem", Verdict("failed", "it is malformed"))
+        ]
+    return list(map(entry, names, steps)), [entry(*each) for each in checks.items()]
 
 
 def _plainly_read(answer: Answer, case: Case) -> Verdict:

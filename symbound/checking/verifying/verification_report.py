@@ -12,6 +12,7 @@ from symbound.derivation.outline import Block, Heading, Paragraph
 Status = Literal["proved", "tested", "not checked", "failed"]
 STATUSES: tuple[Status, ...] = ("proved", "tested", "not checked", "failed")
 ANSWER, PIECES, VALUE, ASSUMPTIONS, THEOREM = "Answer", "Pieces", "Value", "Assumptions", "Theorem"
+BY_LEMMA = "by the kernel, from"
 BROKE_DOWN = "the check broke down"
 
 
@@ -56,6 +57,15 @@ class Verification(Printed):
         return tuple(c for each in self._all() for c in (*each.steps, *each.checks) if c.status == "failed")
 
     @property
+    def lemmas(self) -> tuple[str, ...]:
+        """The names of the lemmas that the proved steps rest on. The kernel takes these as true."""
+        reasons = (check.reason for each in self._all() for check in each.steps)
+        cited = (
+            reason[len(BY_LEMMA) :].strip(" .") for reason in reasons if reason.lower().startswith(BY_LEMMA)
+        )
+        return tuple(sorted(set(cited)))
+
+    @property
     def summary(self) -> str:
         reports = list(self._all())
         steps, checks = ([c for each in reports for c in getattr(each, name)] for name in ("steps", "checks"))
@@ -80,6 +90,8 @@ class Verification(Printed):
     def _blocks(self) -> Iterator[Block]:
         yield Heading(f"Verification: {self.title}")
         yield Paragraph("", (self.summary,))
+        if self.lemmas:
+            yield Paragraph("Lemmas.", (f"The proved steps rest on {', '.join(self.lemmas)}.",))
         for check in (*self.steps, *self.checks):
             yield Paragraph(f"{check.name}: {check.status}.", (check.reason,))
         for part in self.parts:
@@ -96,7 +108,7 @@ class Verification(Printed):
     def _as_data(self) -> dict[str, Any]:
         own = {name: list(map(asdict, getattr(self, name))) for name in ("steps", "checks")}
         parts = [part._as_data() for part in self.parts]
-        head = {name: getattr(self, name) for name in ("ok", "verdict", "summary", "title")}
+        head = {name: getattr(self, name) for name in ("ok", "verdict", "summary", "title", "lemmas")}
         return {**head, **own, "parts": parts}
 
     @classmethod

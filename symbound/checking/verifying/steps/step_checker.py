@@ -21,6 +21,7 @@ from symbound.checking.verifying.steps.relation_check import judge
 from symbound.checking.verifying.steps.verdicts import BY_SIMULATION, UNFORESEEN, Verdict, across_instances
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Step
+from symbound.kernel.step_rules import WrongLemma, cited
 
 # Lemmas that do nothing but put together what earlier steps found.
 _BOOKKEEPING = ("combining", "both-halves", "three-terms")
@@ -51,7 +52,10 @@ class StepChecker:
         if before and before[0].edition != self.scopes[0].edition:
             self.facts.settle()
         try:
+            cited(step)
             return self._whole(step, subject, so_far)
+        except WrongLemma as fault:
+            return Verdict("failed", str(fault))
         finally:  # the later steps build on it, even if its check broke down
             self.facts.add(step.left, step.relation, step.right)
             self.done.append(step)

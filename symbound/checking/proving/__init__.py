@@ -1,0 +1,1 @@
+"""Prove a claim from the lemmas, or refute it."""

@@ -1,0 +1,162 @@
+"""Ask Z3 whether a statement follows from others by arithmetic. It sees each other term as an unknown."""
+
+from collections.abc import Iterable, Iterator
+from itertools import combinations
+
+import sympy as sp
+import z3
+from flint import ctx
+
+from symbound import limits
+from symbound.kernel import terms as t
+from symbound.kernel.real_functions import REAL_FUNCTIONS, ball
+from symbound.kernel.terms import Term
+from symbound.numerics.interrupts import using_z3, z3_check
+
+_BITS = 100
+_HIGHEST_POWER = 12
+
+
+class Arithmetic:
+    """A solver with a memory. Its work is counted in steps, so no answer depends on the clock."""
+
+    def __init__(self) -> None:
+        self._context = z3.Context()
+        self._answers: dict[str, bool] = {}
+
+    def follows(self, goal: Term, facts: Iterable[Term]) -> bool:
+        problem = _Problem()
+        lines = [problem.text(each) for each in (t.Not.of(goal), *facts)]
+        # Slopes make the problem much harder, so they are a second try.
+        plain = problem.whole(lines, with_slopes=False)
+        return self._is_absurd(plain) or self._is_absurd(problem.whole(lines, with_slopes=True))
+
+    @using_z3()
+    def _is_absurd(self, problem: str) -> bool:
+        if problem not in self._answers:
+            # Each of Z3's two procedures stalls on problems that the other solves at once.
+            for solver in (z3.SimpleSolver(ctx=self._context), z3.SolverFor("QF_NRA", ctx=self._context)):
+                solver.set("rlimit", limits.KERNEL_WORK)
+                solver.from_string(problem)
+                if (answer := z3_check(solver)) != z3.unknown:
+                    break
+            self._answers[problem] = answer == z3.unsat
+        return self._answers[problem]
+
+
+class _Problem:
+    """Statements as SMT-LIB text, with all that is known of their unknowns."""
+
+    def __init__(self) -> None:
+        self.unknowns: dict[Term, str] = {}
+        self.known: list[str] = []
+
+    def whole(self, lines: list[str], with_slopes: bool) -> str:
+        calls = [each for each in self.unknowns if type(each).__name__ in REAL_FUNCTIONS]
+        between = [
+            line
+            for a, b in combinations(calls, 2)
+            if a.func == b.func
+            for line in self._between(a, b, with_slopes)
+        ]
+        for call in calls:
+            # sympy writes these values without the function.
+            for anchor in {sp.log: (1, sp.E), sp.exp: (0, 1)}.get(call.func, (0,))[
+                : 1 + (sp.E in self.unknowns)
+            ]:
+                between += self._between(call, call.func(sp.S(anchor)), with_slopes, sp.S(anchor))
+        names = "".join(f"(declare-const {name} Real)" for name in self.unknowns.values())
+        return names + "".join(f"(assert {line})" for line in (*lines, *self.known, *between))
+
+    def text(self, term: Term) -> str:
+        if term.is_Rational:
+            size = f"(/ {abs(term.p)}.0 {term.q}.0)"
+            return size if term >= 0 else f"(- {size})"
+        if isinstance(term, t.Holds):
+            return f"({term.args[0].name} {self.text(term.args[1])} 0.0)"
+        if word := {sp.Add: "+", sp.Mul: "*", t.All: "and true", t.Not: "not", t.If: "ite"}.get(term.func):
+            return f"({word} {' '.join(map(self.text, term.args))})"
+        if isinstance(term, t.Included | t.Member):
+            raise t.Unreadable("a statement about classes stands inside another")
+        if term.is_Pow and term.exp.is_Rational and 1 < abs(term.exp.p) <= _HIGHEST_POWER:
+            once = sp.Pow(term.base, sp.Rational(sp.sign(term.exp), term.exp.q))
+            return f"(* {' '.join([self.text(once)] * abs(term.exp.p))})"
+        if term not in self.unknowns:
+            self.unknowns[term] = name = f"t{len(self.unknowns)}"
+            self.known += list(self._facts(term, name))
+        return self.unknowns[term]
+
+    def _facts(self, term: Term, name: str) -> Iterator[str]:
+        if isinstance(term, t.Top | sp.Abs):
+            parts = list(
+                map(self.text, term.args if isinstance(term, t.Top) else (term.args[0], -term.args[0]))
+            )
+            yield from (f"(>= {name} {part})" for part in parts)
+            yield f"(or {' '.join(f'(= {name} {part})' for part in parts)})"
+        elif term.is_Pow:
+            yield from self._power(term, name)
+        elif isinstance(term, t.Operator | sp.Symbol) and term.is_nonnegative:
+            # A mean of counts is at least 1, as each count is.
+            is_count = (term.args[0] if isinstance(term, t.Monotone) else term).is_integer
+            least = ">= %s 1.0" if is_count else "> %s 0.0"
+            yield f"({least % name})" if term.is_positive else f"(>= {name} 0.0)"
+        elif isinstance(term, t.Sign):
+            yield f"(or (= {name} 1.0) (= {name} (- 1.0)))"
+        if function := REAL_FUNCTIONS.get(type(term).__name__):
+            inside = self.text(term.args[0])
+            for operator, end in zip((">", "<") if term.func is sp.exp else (">=", "<="), function.values):
+                yield from () if end is None else (f"({operator} {name} {self.text(sp.S(end))})",)
+            if isinstance(term, sp.floor):
+                yield f"(and (<= {name} {inside}) (< {inside} (+ {name} 1.0)))"
+            if isinstance(term, sp.log) and (term.args[0].is_Mul or term.args[0].is_Pow):
+                powers = [each.as_base_exp() for each in sp.Mul.make_args(term.args[0])]
+                if not any(base.is_nonpositive for base, _ in powers):
+                    total = sp.Add(*(exponent * t.logarithm(base) for base, exponent in powers))
+                    signs = " ".join(f"(> {self.text(base)} 0.0)" for base, _ in powers)
+                    yield f"(=> (and {signs}) (= {name} {self.text(total)}))"
+        with ctx.workprec(_BITS):
+            value = None if term.is_Pow and term.base.is_Rational and term.exp.is_Rational else ball(term)
+            if value is not None and value.is_finite() and abs(value) < 1e100 and value.abs_upper() > 1e-100:
+                low, high = (
+                    sp.Rational(int(m)) * sp.S(2) ** int(e)
+                    for m, e in (value.lower().man_exp(), value.upper().man_exp())
+                )
+                yield f"(<= {self.text(low)} {name} {self.text(high)})"
+
+    def _power(self, term: Term, name: str) -> Iterator[str]:
+        base, exponent = self.text(term.base), term.exp
+        if not exponent.is_Rational or max(abs(exponent.p), exponent.q) > _HIGHEST_POWER:
+            if not term.base.is_nonpositive:
+                grown = sp.exp(t.times(exponent, t.logarithm(term.base)), evaluate=False)
+                yield f"(=> (> {base} 0.0) (= {name} {self.text(grown)}))"
+        elif exponent < 0:
+            divisor = self.text(sp.Pow(term.base, -exponent))
+            yield f"(or (= {divisor} 0.0) (= (* {name} {divisor}) 1.0))"
+            yield f"(=> (> {divisor} 0.0) (> {name} 0.0))"
+        else:
+            yield f"(and (>= {name} 0.0) (=> (>= {base} 0.0) (= (* {' '.join([name] * exponent.q)}) {base})))"
+            yield f"(=> (> {base} 0.0) (> {name} 0.0))"
+
+    def _between(self, first: Term, second: Term, with_slopes: bool, anchor: Term | None = None) -> list[str]:
+        """The mean value theorem, for two values of one function."""
+        low, high = REAL_FUNCTIONS[type(first).__name__].slopes
+        points = [(self.text(first.args[0]), self.text(first))]
+        points.append((self.text(second.args[0] if anchor is None else anchor), self.text(second)))
+        found = []
+        for (a, at_a), (b, at_b) in (points, points[::-1]):
+            run, rise = f"(- {b} {a})", f"(- {at_b} {at_a})"
+            bounds = [
+                f"({k} {rise} (* {self.text(sp.S(end))} {run}))"
+                for k, end in ((">=", low), ("<=", high))
+                if end is not None
+            ]
+            bounds.append(f"(=> (= {a} {b}) (= {at_a} {at_b}))")
+            if first.func in (sp.exp, sp.log):
+                bounds.append(f"(=> (< {a} {b}) (< {at_a} {at_b}))")
+            if with_slopes and first.func is sp.exp:
+                bounds.append(f"(<= (* {at_a} {run}) {rise} (* {at_b} {run}))")
+            if with_slopes and first.func is sp.log:
+                bounds.append(f"(<= (* {a} {rise}) {run} (* {b} {rise}))")
+            domain = f"(> {a} 0.0)" if first.func is sp.log else "true"
+            found.append(f"(=> (and {domain} (<= {a} {b})) (and {' '.join(bounds)}))")
+        return found
