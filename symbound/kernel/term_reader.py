@@ -1,5 +1,6 @@
 """Read notation as terms, and note what must hold for it to be defined."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -17,6 +18,7 @@ from symbound.kernel.terms import Term, Unreadable
 _ZERO, _ONE = sp.S.Zero, sp.S.One
 _RELATIONS = {"<": "<", "<=": "≤", ">": ">", ">=": "≥", "==": "=", "!=": "≠"}
 _MEMBER = t.AtPoint("f", real=True)
+_OF_THE_POINT = re.compile("y|x([1-9][0-9]*)?")
 
 Range = tuple[Term, tuple[sp.Symbol, ...]]  # conditions, and the variables that they are about
 Meaning = Callable[["Reader", Sequence[sp.Basic]], Term]  # of a name, given its arguments as written
@@ -189,7 +191,7 @@ class Reader:
             return self.variables[name]
         if name in self.meanings:
             return self.meanings[name](self, arguments)
-        if name in ("x", "y"):
+        if _OF_THE_POINT.fullmatch(name):
             return t.AtPoint(name, real=True)
         return self.constants.get(name, t.N if name == "n" else sp.Symbol(name, real=True))
 
@@ -372,6 +374,5 @@ class Reader:
 
 def _is_listed(numbers: sp.Basic) -> bool:
     """Whether this set is a list of numbers."""
-    return isinstance(numbers, nt.Braces) and not numbers.has(
-        nt.Script, nt.Call, sp.Indexed, X, sp.Symbol("y")
-    )
+    has_point = any(_OF_THE_POINT.fullmatch(each.name) for each in numbers.atoms(sp.Symbol))
+    return isinstance(numbers, nt.Braces) and not has_point and not numbers.has(nt.Script, nt.Call)

@@ -1,0 +1,23 @@
+"""False claims that a careless reading of their text would prove. Each has a true neighbour."""
+
+import pytest
+
+import symbound as sb
+
+FALSE = [
+    ("risk(x1^2) = risk(x1)^2", ""),
+]
+TRUE = [
+    ("sup(mean(f), f in x1*F) = sup(mean(x1*f), f in F)", ""),
+    ("sup(mean(f), f in x1) = mean(x1)", ""),
+]
+
+
+@pytest.mark.parametrize(("claim", "premises"), FALSE)
+def test_a_false_claim_is_refuted(claim, premises):
+    assert sb.prove(claim, premises=premises or None).verdict == "refuted"
+
+
+@pytest.mark.parametrize(("claim", "premises"), TRUE)
+def test_its_true_neighbour_is_proved(claim, premises):
+    assert sb.prove(claim, premises=premises or None).verdict == "proved"
