@@ -182,11 +182,8 @@ class ClaimWriter:
             over_points = _OVER_POINTS[name](nt.Call(_F, INPUT[POINT]))
             return st.Extremum(name, over_points, member_of(_F, self.as_class(first)))
         is_vector = (self.is_at_point or not self.is_indexed) and name in ("max", "min", "sum")
-        if (
-            name in _OVER_POINTS
-            and not rest
-            and (not is_vector or first.names().keys() & {*self.members, "sigma"})
-        ):
+        scalars = set() if self.is_class else {*self.members, *["sigma"] * self.has_signs}
+        if name in _OVER_POINTS and not rest and (not is_vector or first.names().keys() & scalars):
             return _OVER_POINTS[name](replace(outside, is_at_point=True)(first))
         if name == "risk":
             return st.Expectation(replace(outside, is_indexed=False)(first), X)

@@ -283,10 +283,15 @@ class Reader:
         return t.absolute(self(inside))
 
     def _Largest(self, *parts: sp.Basic) -> Term:
-        return t.Top.of(*map(self, parts))
+        return t.Top.of(*self._several(parts))
 
     def _Smallest(self, *parts: sp.Basic) -> Term:
-        return -t.Top.of(*(-self(part) for part in parts))
+        return -t.Top.of(*(-part for part in self._several(parts)))
+
+    def _several(self, parts: Sequence[sp.Basic]) -> list[Term]:
+        if len(parts) == 1:
+            raise Unreadable("this may be over the points or over the coordinates")
+        return list(map(self, parts))
 
     def _Row(self, *parts: sp.Basic) -> Term:
         if len(parts) != 1:

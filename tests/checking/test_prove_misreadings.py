@@ -6,10 +6,14 @@ import symbound as sb
 
 FALSE = [
     ("risk(x1^2) = risk(x1)^2", ""),
+    ("R(max(x)*F) = R(min(x)*F)", "x in R^2"),
+    ("mean(max(u(x))) = mean(u(x))", ""),
+    ("mean(sum(sigma*x)) = sum(sigma*x)", ""),
 ]
 TRUE = [
     ("sup(mean(f), f in x1*F) = sup(mean(x1*f), f in F)", ""),
     ("sup(mean(f), f in x1) = mean(x1)", ""),
+    ("mean(u(x)) <= max(u(x))", ""),
 ]
 
 
