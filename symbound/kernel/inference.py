@@ -6,6 +6,7 @@
 """
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import islice, permutations, product
 
@@ -180,7 +181,8 @@ class Knowledge:
         ]
         for choice in islice(product(*options), 4 * _MOST_CHOICES):
             values = {v: value for v, (value, _) in zip(variables, choice)}
-            yield t.put(body, values), t.All(t.put(rest, values), *(condition for _, condition in choice))
+            with suppress(t.Unreadable):  # not every member may stand in every body
+                yield t.put(body, values), t.All(t.put(rest, values), *(condition for _, condition in choice))
 
     # Arithmetic
 

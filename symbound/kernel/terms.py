@@ -439,6 +439,9 @@ def put(term: Term, values: Mapping[Term, Term]) -> Term:
         return values[term]
     if not any(old in free(term) if old.is_Symbol else term.has(old) for old in values):
         return term
+    for old in free(term).intersection(values) if isinstance(term, Mean | Expectation) else ():
+        if free(values[old]) & {SIGNS, SAMPLE} & {*term.binds}:
+            raise Unreadable("a value that is fixed outside a mean would vary inside it")
     if isinstance(term, Binder):
         values = {**values, **{v: fresh(v) for v in term.args[2:]}}
     return rebuilt(term, (put(part, values) for part in term.args))

@@ -9,11 +9,14 @@ FALSE = [
     ("R(max(x)*F) = R(min(x)*F)", "x in R^2"),
     ("mean(max(u(x))) = mean(u(x))", ""),
     ("mean(sum(sigma*x)) = sum(sigma*x)", ""),
+    ("inf(E(mean(f)), f in F) <= E(mean(erm(F)))", ""),
 ]
 TRUE = [
     ("sup(mean(f), f in x1*F) = sup(mean(x1*f), f in F)", ""),
     ("sup(mean(f), f in x1) = mean(x1)", ""),
     ("mean(u(x)) <= max(u(x))", ""),
+    ("inf(risk(f), f in F) <= E(risk(erm(F)))", ""),
+    ("E(mean(erm(F))) >= 0", "mean(erm(F)) >= 0; E(sup(mean(ghost(f)), f in F)) <= 1"),
 ]
 
 
