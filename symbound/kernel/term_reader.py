@@ -115,13 +115,13 @@ class Reader:
     def _need(self, left: Term, operator: str, right: Term) -> None:
         gap = left - right
         if not {">": gap.is_positive, "≥": gap.is_nonnegative, "≠": gap.is_nonzero}[operator]:
-            ranges, variables = (
-                t.All(*(each for each, _ in self.ranges)),
-                (v for _, own in self.ranges for v in own),
-            )
-            condition = t.holds(left, operator, right)
-            is_general = any(t.free(condition) & set(own) for _, own in self.ranges)
-            self.needs.append(t.for_every(condition, ranges, variables) if is_general else condition)
+            self._require(t.holds(left, operator, right))
+
+    def _require(self, condition: Term) -> None:
+        ranges = t.All(*(each for each, _ in self.ranges))
+        variables = [v for _, own in self.ranges for v in own]
+        is_general = t.free(condition).intersection(variables)
+        self.needs.append(t.for_every(condition, ranges, variables) if is_general else condition)
 
     # Classes
 
@@ -266,10 +266,15 @@ class Reader:
         value, power = self(base), self(exponent)
         if power == -1 and isinstance(value - 1, sp.exp):
             return self._function("sigmoid", -(value - 1).exp)
-        if not power.is_Integer:
-            self._need(value, "≥" if power.is_positive else ">", _ZERO)
-        elif power < 0:
-            self._need(value, "≠", _ZERO)
+        if power.is_Integer:
+            self._need(value if power < 0 else _ONE, "≠", _ZERO)
+        elif power.is_Rational:
+            self._need(value, "≥" if power > 0 else ">", _ZERO)
+        elif not value.is_positive:  # no more than is needed, since the needs of a claim are assumed
+            if not power.is_nonnegative:
+                self._require(t.either([t.holds(value, "≠", _ZERO), t.holds(power, "≥", _ZERO)]))
+            if not (power.is_integer or value.is_nonnegative):
+                self._require(t.either([t.holds(value, "≥", _ZERO), t.holds(power, "=", sp.floor(power))]))
         if value == 0 and not power.is_positive:
             raise Unreadable("it divides by 0")
         return t.power(value, power)

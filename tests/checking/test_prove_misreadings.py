@@ -10,6 +10,10 @@ FALSE = [
     ("mean(max(u(x))) = mean(u(x))", ""),
     ("mean(sum(sigma*x)) = sum(sigma*x)", ""),
     ("inf(E(mean(f)), f in F) <= E(mean(erm(F)))", ""),
+    ("c^n >= 0", ""),
+    ("c^a > 0", "a >= 0"),
+    ("c >= 0", "c^n <= 5"),
+    ("c >= 0", "c^k <= 5; k in {1..9}"),
 ]
 TRUE = [
     ("sup(mean(f), f in x1*F) = sup(mean(x1*f), f in F)", ""),
@@ -17,6 +21,9 @@ TRUE = [
     ("mean(u(x)) <= max(u(x))", ""),
     ("inf(risk(f), f in F) <= E(risk(erm(F)))", ""),
     ("E(mean(erm(F))) >= 0", "mean(erm(F)) >= 0; E(sup(mean(ghost(f)), f in F)) <= 1"),
+    ("c^n > 0", "c > 0"),
+    ("(-1)^n < (-1)^n + 1", ""),
+    ("c >= 0", "c^(1/3) <= 5"),
 ]
 
 
