@@ -70,9 +70,9 @@ class Reader:
         if node is sp.true or isinstance(node, nt.Listing | sp.And) or links[:1] == ["and"]:
             return t.All(*map(self.statement, parts if links else node.args))
         if isinstance(node, sp.Or) or links[:1] == ["or"]:
-            return t.either(map(self.statement, parts if links else node.args))
+            return t.either(self._branches(self.statement, parts if links else node.args))
         if isinstance(node, nt.Call) and node.args[0] == nt.Mark("not"):
-            return t.Not.of(self.statement(node.args[1]))
+            return t.Not.of(self._condition(node.args[1]))
         if links == ["for all"]:
             inner, ranges, variables = self._within(parts[1])
             return t.for_every(inner.statement(parts[0]), ranges, variables)
@@ -110,7 +110,19 @@ class Reader:
         if numbers.args[1:2] == (nt.Mark("…"),) and len(numbers.args) == 3:
             ends = self._in_set(value, nt.Span(numbers.args[0], numbers.args[2], "[]"))
             return t.All(ends, t.holds(value, "=", sp.floor(value)))
-        return t.either(t.holds(value, "=", self(each)) for each in numbers.args)
+        return t.either(t.holds(value, "=", each) for each in self._branches(self, numbers.args))
+
+    def _condition(self, node: sp.Basic) -> Term:
+        """Read a statement that need not hold."""
+        is_single = node.is_Relational or marks(node) in [[mark] for mark in _RELATIONS.values()]
+        return self.statement(node) if is_single else self._branches(self.statement, [node])[0]
+
+    def _branches(self, read: Callable[[sp.Basic], Term], nodes: Sequence[sp.Basic]) -> list[Term]:
+        """Read the parts of a condition that one part may decide alone, while another is undefined."""
+        before, found = len(self.needs), list(map(read, nodes))
+        if len(self.needs) > before:
+            raise Unreadable("a part of this condition may be undefined")
+        return found
 
     def _need(self, left: Term, operator: str, right: Term) -> None:
         gap = left - right
@@ -212,7 +224,7 @@ class Reader:
             name = Str("cover" if head == COVER else "VC")
             return t.Count.of(name, self.members(arguments[0]), *map(self._outside, arguments[1:]))
         if head == nt.Mark("indicator"):
-            return t.If.of(self.statement(arguments[0]), _ONE, _ZERO)
+            return t.If.of(self._condition(arguments[0]), _ONE, _ZERO)
         if isinstance(head, nt.Mark) and len(arguments) == 1:
             return self._function(head.args[0].name, self(arguments[0]))
         if head.is_Symbol and head.name in self.meanings and head.name not in self.variables:
@@ -343,7 +355,7 @@ class Reader:
         return (t.Risk if over == (X,) else t.Expectation).of(self._outside(body))
 
     def _Probability(self, event: sp.Basic) -> Term:
-        return t.Expectation.of(t.If.of(self.statement(event), _ONE, _ZERO))
+        return t.Expectation.of(t.If.of(self._condition(event), _ONE, _ZERO))
 
     def _Sup(self, body: sp.Basic, _: sp.Basic, conditions: sp.Basic) -> Term:
         return self._Extremum(Str("max"), body, conditions)

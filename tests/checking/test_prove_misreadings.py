@@ -14,6 +14,9 @@ FALSE = [
     ("c^a > 0", "a >= 0"),
     ("c >= 0", "c^n <= 5"),
     ("c >= 0", "c^k <= 5; k in {1..9}"),
+    ("c != 0", "c = 0 or 1/c > 1"),
+    ("indicator(c > 0 and log(c) > 0) < c + 1", ""),
+    ("c > 0", "not (c > 0 and log(c) > 0)"),
 ]
 TRUE = [
     ("sup(mean(f), f in x1*F) = sup(mean(x1*f), f in F)", ""),
@@ -24,6 +27,8 @@ TRUE = [
     ("c^n > 0", "c > 0"),
     ("(-1)^n < (-1)^n + 1", ""),
     ("c >= 0", "c^(1/3) <= 5"),
+    ("c >= 0", "c = 0 or c > 1"),
+    ("indicator(log(c) > 0) < c + 1", ""),
 ]
 
 
