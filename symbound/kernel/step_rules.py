@@ -182,7 +182,7 @@ def _known(
         with suppress(t.Unreadable):
             own = replace(reader, needs=[])
             known = known.given(own.statement(premise), *own.needs)
-    reader.statement(subject)
+    replace(reader, is_one_of_many=_is_random(sp.Tuple(subject, *premises))).statement(subject)
     return known.given(*reader.needs), [each for each in reader.needs if each not in known.facts]
 
 

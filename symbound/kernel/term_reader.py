@@ -42,6 +42,7 @@ class Reader:
     sign: Term = field(default_factory=t.Sign)
     ranges: list[Range] = field(default_factory=list)  # of the variables in scope
     is_class: bool = False  # whether a class stands for a member of its own
+    is_one_of_many: bool = False  # whether the sample is one of many, and only it need give a value
     needs: list[Term] = field(default_factory=list)  # what must hold for all that was read to be defined
 
     def __call__(self, node: sp.Basic) -> Term:
@@ -133,7 +134,12 @@ class Reader:
         ranges = t.All(*(each for each, _ in self.ranges))
         variables = [v for _, own in self.ranges for v in own]
         is_general = t.free(condition).intersection(variables)
-        self.needs.append(t.for_every(condition, ranges, variables) if is_general else condition)
+        if not (self.is_one_of_many and t.free(condition) & {t.SAMPLE, t.PLACE}):
+            self.needs.append(t.for_every(condition, ranges, variables) if is_general else condition)
+
+    @property
+    def _on_all(self) -> "Reader":
+        return replace(self, is_one_of_many=False)
 
     # Classes
 
@@ -352,10 +358,10 @@ class Reader:
     def _Expectation(self, body: sp.Basic, *over: sp.Basic) -> Term:
         if over not in ((SAMPLE,), (X,)):
             raise Unreadable("it does not know what this mean is over")
-        return (t.Risk if over == (X,) else t.Expectation).of(self._outside(body))
+        return (t.Risk if over == (X,) else t.Expectation).of(self._on_all._outside(body))
 
     def _Probability(self, event: sp.Basic) -> Term:
-        return t.Expectation.of(t.If.of(self._condition(event), _ONE, _ZERO))
+        return t.Expectation.of(t.If.of(self._on_all._condition(event), _ONE, _ZERO))
 
     def _Sup(self, body: sp.Basic, _: sp.Basic, conditions: sp.Basic) -> Term:
         return self._Extremum(Str("max"), body, conditions)
@@ -388,7 +394,7 @@ class Reader:
     def _ExpectedComplexity(self, members: sp.Basic, size: sp.Basic) -> Term:
         if self(size) != self._name("n", ()):
             raise Unreadable("this sample has another size")
-        return t.Expectation.of(self._Complexity(members))
+        return t.Expectation.of(self._on_all._Complexity(members))
 
     def _Growth(self, members: sp.Basic, size: sp.Basic) -> Term:
         return t.Growth.of(Str("growth"), self.members(members), self._outside(size))

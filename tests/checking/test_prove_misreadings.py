@@ -17,6 +17,7 @@ FALSE = [
     ("c != 0", "c = 0 or 1/c > 1"),
     ("indicator(c > 0 and log(c) > 0) < c + 1", ""),
     ("c > 0", "not (c > 0 and log(c) > 0)"),
+    ("P(mean(u(x)) = 0) <= 0/mean(u(x))", ""),
 ]
 TRUE = [
     ("sup(mean(f), f in x1*F) = sup(mean(x1*f), f in F)", ""),
@@ -29,6 +30,7 @@ TRUE = [
     ("c >= 0", "c^(1/3) <= 5"),
     ("c >= 0", "c = 0 or c > 1"),
     ("indicator(log(c) > 0) < c + 1", ""),
+    ("P(mean(u(x)) = 0) <= 0*E(1/mean(u(x)))", ""),
 ]
 
 
