@@ -77,7 +77,7 @@ class Reader:
         if links == ["for all"]:
             inner, ranges, variables = self._within(parts[1])
             return t.for_every(inner.statement(parts[0]), ranges, variables)
-        if links == ["⊆"] or (links == ["∈"] and self._is_class(parts[1]) and not _is_listed(parts[1])):
+        if links == ["⊆"] or (links == ["∈"] and self._is_class(parts[1]) and not _is_choice(parts[1])):
             return t.Included(self.members(parts[0]), self.members(parts[1]))
         if links == ["="] and any(map(self._holds_class, parts)):
             first, second = map(self.members, parts)
@@ -398,6 +398,11 @@ class Reader:
 
     def _Growth(self, members: sp.Basic, size: sp.Basic) -> Term:
         return t.Growth.of(Str("growth"), self.members(members), self._outside(size))
+
+
+def _is_choice(values: sp.Basic) -> bool:
+    """Whether this set lists values, of which each point may take another."""
+    return isinstance(values, nt.Braces) and marks(values.args[0]) != [":"]
 
 
 def _is_listed(numbers: sp.Basic) -> bool:

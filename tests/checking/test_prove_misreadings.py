@@ -18,6 +18,8 @@ FALSE = [
     ("indicator(c > 0 and log(c) > 0) < c + 1", ""),
     ("c > 0", "not (c > 0 and log(c) > 0)"),
     ("P(mean(u(x)) = 0) <= 0/mean(u(x))", ""),
+    ("R(union(u(x), y, -y)) <= R(union(y, -y))", "u(x) in {y, -y}"),
+    ("R(F) <= R(union(y, -y))", "F in {y, -y}"),
 ]
 TRUE = [
     ("sup(mean(f), f in x1*F) = sup(mean(x1*f), f in F)", ""),
@@ -31,6 +33,8 @@ TRUE = [
     ("c >= 0", "c = 0 or c > 1"),
     ("indicator(log(c) > 0) < c + 1", ""),
     ("P(mean(u(x)) = 0) <= 0*E(1/mean(u(x)))", ""),
+    ("mean(u(x)^2) = 1", "u(x) in {y, -y}"),
+    ("max(H) <= 3", "H in {0, exp(1)}"),
 ]
 
 
