@@ -120,7 +120,7 @@ class ClaimWriter:
         letter = next(
             each
             for each in (named[0].lower()[0], *MEMBERS, "f'")
-            if each in (*MEMBERS, "f'") and each not in node.names()
+            if each in (*MEMBERS, "f'") and each not in node.names() and not node.has(each)
         )
         inner = replace(self, members=self.members | {letter})
         return for_all(
@@ -167,6 +167,11 @@ class ClaimWriter:
     def _call(self, node: Node) -> sp.Expr | None:
         name, (first, *rest) = node.text, node.children
         outside = replace(self, is_class=False, is_indexed=True)
+        if name in self.members and is_fixed_function(node):
+            raise node.place.error(
+                f"'{name}' is a member here, and stands for its value at the point. Leave out the '(x)', "
+                "or give the fixed function another name."
+            )
         if members := bound_members(node):
             body = replace(outside, members=self.members | members.keys())(first)
             return _binder(

@@ -20,6 +20,7 @@ FALSE = [
     ("P(mean(u(x)) = 0) <= 0/mean(u(x))", ""),
     ("R(union(u(x), y, -y)) <= R(union(y, -y))", "u(x) in {y, -y}"),
     ("R(F) <= R(union(y, -y))", "F in {y, -y}"),
+    ("min(F) >= 0", "F + f(x) >= 0"),
 ]
 TRUE = [
     ("sup(mean(f), f in x1*F) = sup(mean(x1*f), f in F)", ""),
@@ -35,6 +36,7 @@ TRUE = [
     ("P(mean(u(x)) = 0) <= 0*E(1/mean(u(x)))", ""),
     ("mean(u(x)^2) = 1", "u(x) in {y, -y}"),
     ("max(H) <= 3", "H in {0, exp(1)}"),
+    ("min(F) >= -1", "F + f(x) >= 0; f(x) <= 1"),
 ]
 
 
@@ -46,3 +48,12 @@ def test_a_false_claim_is_refuted(claim, premises):
 @pytest.mark.parametrize(("claim", "premises"), TRUE)
 def test_its_true_neighbour_is_proved(claim, premises):
     assert sb.prove(claim, premises=premises or None).verdict == "proved"
+
+
+@pytest.mark.parametrize("ask", [sb.prove, sb.falsify])
+@pytest.mark.parametrize(
+    "claim", ["R(F) = Esigma(sup(mean(sigma*f(x)), f in F))", "R(compose(f - f(x), F)) = 0"]
+)
+def test_a_member_is_not_called(ask, claim):
+    with pytest.raises(sb.SymboundError, match=r"'f' is a member here"):
+        ask(claim)
