@@ -21,6 +21,8 @@ FALSE = [
     ("R(union(u(x), y, -y)) <= R(union(y, -y))", "u(x) in {y, -y}"),
     ("R(F) <= R(union(y, -y))", "F in {y, -y}"),
     ("min(F) >= 0", "F + f(x) >= 0"),
+    ("Esigma(max(sigma)) = 1", ""),
+    ("Esigma(max(sigma)) <= -1/2", ""),
 ]
 TRUE = [
     ("sup(mean(f), f in x1*F) = sup(mean(x1*f), f in F)", ""),
@@ -37,6 +39,7 @@ TRUE = [
     ("mean(u(x)^2) = 1", "u(x) in {y, -y}"),
     ("max(H) <= 3", "H in {0, exp(1)}"),
     ("min(F) >= -1", "F + f(x) >= 0; f(x) <= 1"),
+    ("Esigma(max(sigma)) <= sqrt(Esigma(max(sigma)^2))", ""),
 ]
 
 

@@ -18,7 +18,7 @@ from symbound.solving.lemma_uses import Use, directions
 
 _RISING = (nt.Terms, nt.Row, nt.Root, nt.Largest, nt.Smallest, st.Log)
 _OF_CLASSES = (terms.Complexity, terms.Count)
-_OF_ONE_CLASS = ("Complexity", "Rabs", "size", "VC", "MaxOf", "Growth")
+_MAY_CIRCLE = ("Complexity", "Rabs", "size", "VC", "MaxOf", "Growth", "Mean")
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,7 @@ class ChainSearch:
             for use in known.uses(direction, node):
                 longest = _longest_class(use.result)
                 is_new = any(each not in known.classes for each in shape.classes_in(use.result))
-                left = detours - (longest >= own and shape.kind_of(node) in _OF_ONE_CLASS)
+                left = detours - (longest >= own and shape.kind_of(node) in _MAY_CIRCLE)
                 end = known.term(use.result)
                 if left < 0 or (longest > own and is_new) or end is None or end in reached:
                     continue
