@@ -60,3 +60,16 @@ def test_its_true_neighbour_is_proved(claim, premises):
 def test_a_member_is_not_called(ask, claim):
     with pytest.raises(sb.SymboundError, match=r"'f' is a member here"):
         ask(claim)
+
+
+@pytest.mark.parametrize(
+    ("formula", "where", "claim", "premises", "more"),
+    [
+        ("dot(w, x)", "norm(w, inf) <= 1", "R(F) <= d/sqrt(n)", "norm(x, inf) <= 1", "d = R(G)"),
+        ("w*x", "w in [-B, B]", "R(F) <= B*C/sqrt(n)", "x^2 <= C^2", "C <= 5"),
+    ],
+)
+def test_a_bound_on_a_class_keeps_the_meaning_of_its_names(formula, where, claim, premises, more):
+    values = {"F": sb.HypothesisClass(formula, where=where)}
+    assert sb.prove(claim, premises=premises, values=values).verdict == "proved"
+    assert sb.prove(claim, premises=[premises, more], values=values).verdict == "refuted"

@@ -132,8 +132,12 @@ class _Attempt:
             "VC"
         ) | any(each.has("VC") for each in self.read.clauses):
             return  # the lemmas mean the VC dimension on the sample, and the claim means that of the class
+        try:
+            signs = Kernel.assuming(self.stated.premises, self.stated.claim).reader.constants if bound else {}
+        except terms.Unreadable:
+            return
         options = {
-            letters[name]: known_complexities(self.read, name, self.problem.get("timeout"))
+            letters[name]: known_complexities(self.read, name, signs, self.problem.get("timeout"))
             for name in bound
             if name in letters
         }
