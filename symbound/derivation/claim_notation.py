@@ -37,6 +37,7 @@ _OF_NUMBERS: dict[str, Callable[..., sp.Expr]] = {
     "P": st.Probability,
     "binomials": nt.Binomials,
     "log": st.Log,
+    "kl": lambda observed, expected: nt.Call(nt.Mark("kl"), nt.Chain(observed, "‖", expected)),
     "ghost": lambda body: body.xreplace(GHOSTS),
 }
 _OVER_POINTS: dict[str, Callable[[sp.Expr], sp.Expr]] = {

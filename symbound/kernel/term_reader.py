@@ -231,6 +231,8 @@ class Reader:
             return t.Count.of(name, self.members(arguments[0]), *map(self._outside, arguments[1:]))
         if head == nt.Mark("indicator"):
             return t.If.of(self._condition(arguments[0]), _ONE, _ZERO)
+        if head == nt.Mark("kl") and marks(arguments[0]) == ["‖"]:
+            return t.Opaque(Str("kl"), *map(self, arguments[0].args[::2]))
         if isinstance(head, nt.Mark) and len(arguments) == 1:
             return self._function(head.args[0].name, self(arguments[0]))
         if head.is_Symbol and head.name in self.meanings and head.name not in self.variables:

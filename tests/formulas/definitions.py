@@ -42,6 +42,14 @@ def binomial(m, k):
     return math.prod((m - i) / (i + 1) for i in range(whole(k))) if k >= 0 else 0
 
 
+def kl(q, p):
+    """The divergence between coins that show heads with these probabilities."""
+    if not all(compare(0, "<=", each) and compare(each, "<=", 1) for each in (q, p)):
+        raise Undefined(f"kl({q}, {p})")
+    pairs = [(a, b) for a, b in ((q, p), (1 - q, 1 - p)) if compare(a, ">", 0)]
+    return sum(a * math.log(a / b) if b > 0 else math.inf for a, b in pairs)
+
+
 FUNCTIONS = {
     **{name: getattr(math, name) for name in ("log", "log2", "erf", "erfc")},
     **{
@@ -62,6 +70,7 @@ FUNCTIONS = {
     "softplus": lambda t: math.log1p(exp(t)),
     "factorial": lambda k: math.factorial(whole(k)),
     "binomial": binomial,
+    "kl": kl,
     "binomials": lambda m, d: sum(binomial(m, i) for i in range(floor(d) + 1)),
 }
 
