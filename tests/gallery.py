@@ -110,5 +110,6 @@ GALLERY = {
     "both choices": lambda: sb.compare_selection([CUTS, sb.classes.intervals()], WORDS, k=2),
     "classes compared": lambda: sb.compare_classes([LINES, sb.classes.polynomials(2)], [1, 2, 3]),
     "counterexample": lambda: sb.falsify("R(union(F, G)) <= R(F) + R(G)").counterexample,
+    "proof": lambda: sb.prove("R(max(F, G)) <= R(F) + R(G)").proof,
     "any kernel": lambda: S(sb.KernelClass("(1 + dot(x, z))^2"), ANY),
 }

@@ -24,8 +24,8 @@ def results_in(item):
     elif isinstance(item, dict | list | tuple):
         for each in item.values() if isinstance(item, dict) else item:
             yield from results_in(each)
-    elif isinstance(getattr(item, "counterexample", None), sb.Result):
-        yield item.counterexample
+    elif hasattr(item, "counterexample"):
+        yield from results_in([getattr(item, name, None) for name in ("proof", "counterexample", "nearest")])
 
 
 def assert_verified(results):
@@ -38,7 +38,8 @@ def assert_verified(results):
 @pytest.mark.parametrize("script", sorted(ROOT.glob("proofs/*.py")), ids=lambda path: path.stem)
 def test_proof(script, capsys):
     names = runpy.run_path(str(script))
-    assert "Answer (" in capsys.readouterr().out
+    printed = capsys.readouterr().out
+    assert "Answer (" in printed or "That proves the claim." in printed
     results = list(results_in([value for name, value in names.items() if not name.startswith("__")]))
     assert results, "Give the script's result a name, so that it can be verified."
     assert_verified(results)

@@ -69,10 +69,13 @@ def fields():
     result = sb.empirical_rademacher(cuts, sample)
     reports = {
         "verify": sb.verify(result),
+        "prove": sb.prove("R(-F) = R(F)"),
         "falsify": sb.falsify("R(F) <= 0"),
         "grade": sb.grade(result, "1"),
         "grade table": sb.grade(result, [{"signs": "++", "value": 1}]),
     }
+    proved = json.loads(reports["prove"].proof.to_json())
+    yield from (f"json result.steps.{key}" for step in proved["steps"] for key in step)
     for name, report in reports.items():
         yield from members(f"{name} report", type(report))
         yield from (f"json {name}.{key}" for key in json.loads(report.to_json()))

@@ -32,6 +32,9 @@ sb.optimal_predictor(
 sb.cross_validate([lines, cuts], sample, folds=[([0], [1]), ([1], [0])], ridge=np.ones(2))
 sb.select_class((lines, cuts), n=10, empirical_costs=np.zeros(2), weights=["1/2", 0.25])
 sb.falsify("R(F) <= B", values={"F": lines, "B": 2, "sample": [1, 2]})
+judgement = sb.prove("R(F) <= B", premises=["B > 2"], values={"F": lines, "sample": [1, 2]})
+assert_type(judgement.proof, sb.Result | None)
+assert_type(sb.grade(judgement, "true").correct, bool | None)
 sb.sheet(Path("a1.toml"), "out", formats=["latex"])
 
 result = sb.erm(lines, sb.Sample.read(Path("data.csv"), ["a", 2], label="y"))

@@ -20,6 +20,9 @@ def key_rows(copies: Sequence[Copy], students: Sequence[Student], size_letter: s
                     name = student.name if student.id else ""
                     who = {"student": student.key, "name": name, "variant": copy.variant}
                     item, result = answer.item, answer.result
+                    if answer.judgement:
+                        yield KeyRow.of_claim(item.label, answer.judgement, marks, size_letter, **who)
+                        continue
                     row = KeyRow.of(
                         item.label, result, part=item.answer, marks=marks, size_letter=size_letter, **who
                     )

@@ -49,6 +49,8 @@ def _for_a_person(solved: Solved) -> Iterator[str]:
         item = answer.item
         if answer.asked is None and item.answer:
             yield f"{item.place}: your answer is in the solutions, and not in the key, so mark it by hand"
+        elif answer.judgement:
+            continue  # the key has its verdict, and an argument always needs a reader
         elif answer.asked and answer.is_in_key and (doubt := Problem(answer.asked, is_on_sheet=True).doubt):
             yield f"{item.place}: the key has no answer, since {doubt}. Expect to mark it by hand"
 

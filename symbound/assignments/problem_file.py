@@ -59,6 +59,11 @@ class Item:
         """The keys that this item's question accepts."""
         return keys_of(QUESTIONS[self.problem["ask"]].answer) if self.problem else ()
 
+    @property
+    def has_value(self) -> bool:
+        """Whether the answer is a quantity, of which something can be required. A verdict is none."""
+        return bool(self.problem) and self.problem["ask"] != "prove"
+
 
 @dataclass(frozen=True)
 class Problem:
@@ -184,6 +189,10 @@ def _problem(fields: Fields, label: str, folder: Path, usual: Requirements) -> P
         _check_drawn(fields.inner("vary"), key, items)
     if "require" in fields.table and not any(item.problem for item in items):
         raise fields.error("require", "nothing is solved here, so there is no answer to require it of.")
+    if not any(item.has_value for item in items) and any(item.problem for item in items):
+        if "require" in fields.table:
+            raise fields.error("require", "the answer is a verdict, which has no value to require it of.")
+        usual = Requirements()
     stated = Requirements.read(fields.inner("require")) if "require" in fields.table else None
     return Problem(fields.words("title"), own, parts, ranges, stated or (usual if ranges else Requirements()))
 

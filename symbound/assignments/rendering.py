@@ -11,6 +11,7 @@ import jinja2
 from jinja2.loaders import split_template_path
 from jinja2.sandbox import SandboxedEnvironment
 
+from symbound.assignments.claim_pages import claim_facts, claim_solution
 from symbound.assignments.fields import Words
 from symbound.assignments.figures import Figures
 from symbound.assignments.handout_statement import as_stated, facts_of, left_for_solution
@@ -19,7 +20,7 @@ from symbound.assignments.problem_data import Fact
 from symbound.assignments.problem_file import Source
 from symbound.assignments.solved_problem import Answer, Solved
 from symbound.assignments.substitution import spelled
-from symbound.assignments.tasks.task_table import task_of
+from symbound.assignments.tasks.task_table import PROVE_OR_REFUTE, task_of
 from symbound.derivation.decoding import decoded
 from symbound.derivation.outline import Block, Heading, Paragraph, outline
 from symbound.derivation.steps import say
@@ -88,7 +89,7 @@ class Renderer:
     def _problem(self, solved: Solved, copy: Copy, solutions: bool) -> dict[str, Any]:
         if (id(solved), solutions) not in self._problems:
             problem = solved.problem
-            facts = [facts_of(answer.result) if answer.result else [] for answer in solved.answers]
+            facts = list(map(_facts, solved.answers))
             stated = [own for own, answer in zip(facts, solved.answers) if answer.result]
             shared = [fact for fact in stated[0] if all(fact in own for own in stated)] if stated else []
             whole = Answer(problem.own) if problem.parts else solved.answers[0]
@@ -111,7 +112,8 @@ class Renderer:
         item, result, markup = answer.item, answer.result, self.markup
         question = markup.paragraphs(_filled(item.question, drawn))
         if result and not question:
-            question = markup.blocks([Paragraph("", task_of(result, item.answer))], elides=False)
+            task = PROVE_OR_REFUTE if answer.judgement else task_of(result, item.answer)
+            question = markup.blocks([Paragraph("", task)], elides=False)
         values = {
             "label": item.label.lstrip("0123456789") or item.label,
             "marks": "" if item.marks is None else _marks(item.marks),
@@ -140,8 +142,16 @@ class Renderer:
 _SOLVED = ("solution", "plot", "note")
 
 
+def _facts(answer: Answer) -> list[Fact]:
+    if answer.judgement:
+        return claim_facts(answer.question)
+    return facts_of(answer.result) if answer.result else []
+
+
 def _worked(answer: Answer) -> Iterator[Block]:
-    if answer.result and (asked := answer.asked):
+    if answer.judgement:
+        yield from claim_solution(answer.judgement)
+    elif answer.result and (asked := answer.asked):
         derivation = as_stated(asked)
         derivation = replace(derivation, givens=left_for_solution(answer.result, derivation.givens))
         yield from (block for block in outline(derivation, asked.kind) if not isinstance(block, Heading))

@@ -9,11 +9,13 @@ from symbound.assignments.blaming import culprits
 from symbound.assignments.fields import Fields
 from symbound.assignments.ledger import identity
 from symbound.assignments.problem_file import Item, Problem
-from symbound.assignments.substitution import names_in, put_in
+from symbound.assignments.substitution import names_in, put_in, spelled
+from symbound.checking.proving.judgement import Judgement
 from symbound.checking.verifying.verify import verify
 from symbound.derivation.result import Result
 from symbound.errors import SymboundError, UnsupportedError, nearest
-from symbound.questions.ask import ask
+from symbound.language.from_sympy import as_text
+from symbound.questions.ask import outcome_for, result_in
 from symbound.questions.remedies import KEYS, reworded
 
 
@@ -23,6 +25,13 @@ class Answer:
 
     item: Item
     result: Result | None = None  # None where there is only the author's text
+    judgement: Judgement | None = None  # of a claim to prove or refute. `result` is then what settles it
+
+    @property
+    def question(self) -> Mapping[str, Any]:
+        """The problem as it was solved. A counterexample's own is only the search that found it."""
+        solved = self.judgement or self.result
+        return solved.problem if solved else {}
 
     @property
     def asked(self) -> Result | None:
@@ -49,12 +58,12 @@ class Solved:
     @cached_property
     def identity(self) -> str:
         """Text that is equal for two variants exactly if they ask the same questions."""
-        return str([answer.asked.problem for answer in self.answers if answer.asked])
+        return str([(each.judgement or each.asked).problem for each in self.answers if each.asked])
 
     @cached_property
     def in_key(self) -> str:
         """A hash of this variant's questions in the answer key, or "" if it has none there."""
-        questions = [answer.result.problem for answer in self.answers if answer.result and answer.is_in_key]
+        questions = [answer.question for answer in self.answers if answer.is_in_key]
         return identity(questions) if questions else ""
 
 
@@ -69,13 +78,22 @@ def solve(problem: Problem, drawn: Mapping[str, Any]) -> Solved:
         keys = {key: value for key, value in drawn.items() if key not in names and key in item.keys}
         quiet = {"progress": False} if "progress" in item.keys else {}
         own = names | (drawn.keys() & {"n"} if "n" not in item.keys else set())  # as in an inequality
-        answers.append(Answer(item, _result(item, quiet | put_in(item.problem, drawn, own) | keys)))
+        size = spelled(drawn["n"]) if "n" in own and item.problem["ask"] == "prove" else ""
+        filled = put_in(item.problem, drawn, own - {"n"} if size else own)
+        answers.append(_answer(item, quiet | filled | keys, size))
     return Solved(problem, drawn, tuple(answers))
 
 
-def _result(item: Item, problem: dict[str, Any]) -> Result:
+def _with_size(problem: dict[str, Any], size: str) -> dict[str, Any]:
+    """Add a drawn n to a claim's premises. Put in its place, it would leave the sample's size arbitrary."""
+    premises = as_text(problem.get("premises", ""), "premises", "; ")
+    return problem | {"premises": "; ".join(filter(None, (premises, f"n = {size}")))}
+
+
+def _answer(item: Item, problem: dict[str, Any], size: str) -> Answer:
     try:
-        result = ask(problem)
+        outcome = outcome_for(_with_size(problem, size) if size else problem)
+        result = result_in(outcome)
     except SymboundError as error:
         message = reworded(error, item.keys, KEYS)
         raise type(error)(f"{item.place}, {culprits(problem, error)}: {message}") from None
@@ -88,7 +106,7 @@ def _result(item: Item, problem: dict[str, Any]) -> Result:
             else "the result has no such part"
         )
         raise Fields({}, item.place).error("answer", f"{fault}. {advice}")
-    return result
+    return Answer(item, result, outcome if isinstance(outcome, Judgement) else None)
 
 
 def check(solved: Solved) -> Iterator[str]:

@@ -27,7 +27,7 @@ class Pool:
         return draws(self.problem.ranges, f"{self.seed}/{self.problem.own.label}")
 
     def _fault(self, solved: Solved) -> str:
-        results = (answer.asked for answer in solved.answers if answer.asked)
+        results = (answer.asked for answer in solved.answers if answer.asked and answer.item.has_value)
         return next((fault for each in results for fault in self.problem.requirements.faults(each)), "")
 
     def _add(self, solved: Solved) -> bool:

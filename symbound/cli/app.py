@@ -26,6 +26,7 @@ _SETTINGS = {
 # Each is the function of its name in that module of this package.
 _TOOLS = {
     "verify": "check_commands",
+    "prove": "check_commands",
     "falsify": "check_commands",
     "grade": "check_commands",
     "plot": "plot_command",

@@ -17,6 +17,8 @@ from symbound.derivation.files import read_text
 from symbound.errors import InputError
 from symbound.questions.inline_lists import assignments
 
+_STATUSES = {"proved": 0, "refuted": 1, "open": 3}  # 2 is a refusal, as in every subcommand
+
 Seed = Annotated[int | None, typer.Option(help="The seed for what is drawn. By default 0.", metavar="NUMBER")]
 Seconds = Annotated[float | None, typer.Option(help="The time limit, in seconds.", metavar="SECONDS")]
 
@@ -45,19 +47,53 @@ def verify(
     raise typer.Exit(int(not report.ok))
 
 
+Claim = Annotated[str, typer.Argument(metavar="CLAIM", help='Such as "R(union(F, G)) <= R(F) + R(G)".')]
+Premises = Annotated[str | None, _text('What may be assumed, such as "F in [-1, 1]; 0 in F; n >= 2".')]
+Classes = Annotated[
+    list[str] | None, _text('Bind a class, as in "F = w*x". Repeat it for several.', "--class")
+]
+Sets = Annotated[list[str] | None, _text("The parameter set of each bound class, in their order.")]
+Values = Annotated[str | None, _text('Values for constants or n, such as "B = 2, n = 3".')]
+Points = Annotated[str | None, _text(HELP["points"])]
+
+
+def _bound(classes: Classes, where: Sets, values: Values, points: Points) -> dict[str, Any]:
+    """Return the `values` argument of a claim, from the flags that bind its names."""
+    bound: dict[str, Any] = dict(assignments(values)) if values else {}
+    if len(classes or ()) != len(where or ()) or not all("=" in each for each in classes or ()):
+        raise InputError('Bind each class as in: --class "F = w*x" --where "w in [-1, 1]"')
+    for declared, parameters in zip(classes or (), where or ()):
+        name, _, formula = declared.partition("=")
+        bound[name.strip()] = symbound.HypothesisClass(formula.strip(), parameters)
+    return bound | ({"sample": symbound.Sample(points)} if points else {})
+
+
+def prove(
+    claim: Claim,
+    premises: Premises = None,
+    classes: Classes = None,
+    where: Sets = None,
+    values: Values = None,
+    points: Points = None,
+    rng: Seed = None,
+    timeout: Seconds = None,
+    format: Written = None,
+    output: Output = None,
+) -> None:
+    """Prove a claim, or refute it. Exits with 0 if it is proved, 1 if it is refuted, and 3 if it is open."""
+    written, bound = format_for(format, output), _bound(classes, where, values, points)
+    judgement = _called(symbound.prove, claim, values=bound, premises=premises, rng=rng, timeout=timeout)
+    emit(judgement, written, output)
+    raise typer.Exit(_STATUSES[judgement.verdict])
+
+
 def falsify(
-    claim: Annotated[str, typer.Argument(metavar="CLAIM", help='Such as "R(union(F, G)) <= R(F) + R(G)".')],
-    premises: Annotated[
-        str | None, _text('What may be assumed, such as "F in [-1, 1]; 0 in F; n >= 2".')
-    ] = None,
-    classes: Annotated[
-        list[str] | None, _text('Bind a class, as in "F = w*x". Repeat it for several.', "--class")
-    ] = None,
-    where: Annotated[
-        list[str] | None, _text("The parameter set of each bound class, in their order.")
-    ] = None,
-    values: Annotated[str | None, _text('Values for constants or n, such as "B = 2, n = 3".')] = None,
-    points: Annotated[str | None, _text(HELP["points"])] = None,
+    claim: Claim,
+    premises: Premises = None,
+    classes: Classes = None,
+    where: Sets = None,
+    values: Values = None,
+    points: Points = None,
     trials: Annotated[int | None, typer.Option(help="How many cases to try.", metavar="NUMBER")] = None,
     max_n: Annotated[int | None, typer.Option(help="The largest sample to try.", metavar="NUMBER")] = None,
     rng: Seed = None,
@@ -66,14 +102,7 @@ def falsify(
     output: Output = None,
 ) -> None:
     """Search for a counterexample to a claim. Exits with 1 if there is one."""
-    written = format_for(format, output)
-    bound: dict[str, Any] = dict(assignments(values)) if values else {}
-    if len(classes or ()) != len(where or ()) or not all("=" in each for each in classes or ()):
-        raise InputError('Bind each class as in: --class "F = w*x" --where "w in [-1, 1]"')
-    for declared, parameters in zip(classes or (), where or ()):
-        name, _, formula = declared.partition("=")
-        bound[name.strip()] = symbound.HypothesisClass(formula.strip(), parameters)
-    bound |= {"sample": symbound.Sample(points)} if points else {}
+    written, bound = format_for(format, output), _bound(classes, where, values, points)
     options = {"premises": premises, "trials": trials, "max_n": max_n, "rng": rng, "timeout": timeout}
     report = _called(symbound.falsify, claim, values=bound, **options)
     emit(report, written, output)

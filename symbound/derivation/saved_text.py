@@ -18,8 +18,8 @@ _OTHER_TEXTS = (
 )
 
 
-def saved_json(text: str) -> dict[str, Any]:
-    """Return the data of a saved result. A byte-order mark and a Markdown fence are ignored."""
+def _object_in(text: str) -> dict[str, Any]:
+    """Parse the JSON. A byte-order mark and a Markdown fence are ignored."""
     text = _unfenced(text.removeprefix("\ufeff"))
     try:
         data = json.loads(text, object_pairs_hook=_without_repeats)
@@ -31,6 +31,25 @@ def saved_json(text: str) -> dict[str, Any]:
         raise _no_result("It is a list, and results are checked one at a time.")
     if not isinstance(data, dict):
         raise _no_result("It is one text in quotes, or one value, and not an object in braces.")
+    return data
+
+
+def _is_report(data: dict[str, Any]) -> bool:
+    return {"verdict", "counterexample"} <= data.keys() and data.get("format_version") == 1
+
+
+def saved_report(text: str) -> dict[str, Any] | None:
+    """Return the data of a report of `prove` or `falsify`, or None if the text holds other JSON."""
+    return data if _is_report(data := _object_in(text)) else None
+
+
+def saved_json(text: str) -> dict[str, Any]:
+    """Return the data of a saved result."""
+    if _is_report(data := _object_in(text)):
+        raise InputError(
+            "This is the report on a claim, and not a saved result. If it has one, that is under the key "
+            "'proof' or 'counterexample'."
+        )
     if "ok" in data and "checks" in data:
         raise _no_result("It is the report of a verification.")
     is_later = data.get("format_version", 1) != 1  # `saved_format.load` refuses that by name

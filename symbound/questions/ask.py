@@ -8,7 +8,7 @@ from types import MappingProxyType
 from typing import Any
 
 from symbound.derivation.result import Result
-from symbound.errors import InputError, UnsupportedError
+from symbound.errors import InputError, QuestionMention, UnsupportedError
 from symbound.questions.key_arguments import arguments_for
 
 
@@ -65,6 +65,7 @@ QUESTIONS: Mapping[str, Question] = MappingProxyType(
         "cross-validate": Question("cross_validate", _ONLY_POINTS, figure="selection"),
         "select-class": Question("select_class", figure="selection"),
         "compare-selection": Question("compare_selection", figure="selection"),
+        "prove": Question("prove"),
         "falsify": Question("falsify"),
     }
 )
@@ -82,12 +83,12 @@ def ask(problem: Mapping[str, Any]) -> Result:
     Returns
     -------
     Result
-        For a claim, its counterexample.
+        For a claim, its proof or its counterexample.
 
     Raises
     ------
     SymboundError
-        If a key is unknown or missing, or a claim was not refuted.
+        If a key is unknown or missing, or a claim was neither proved nor refuted.
 
     Examples
     --------
@@ -95,6 +96,11 @@ def ask(problem: Mapping[str, Any]) -> Result:
     >>> sb.ask({"ask": "vc", "class": "x >= t", "where": "t in R"}).value
     1
     """
+    return result_in(outcome_for(problem))
+
+
+def outcome_for(problem: Mapping[str, Any]) -> Any:
+    """Return what the problem's function returns: a Result, or the report on a claim."""
     name = problem.get("ask") if isinstance(problem, Mapping) else None
     if not isinstance(name, str) or name not in QUESTIONS:
         near = difflib.get_close_matches(str(name), QUESTIONS, 1)
@@ -104,9 +110,23 @@ def ask(problem: Mapping[str, Any]) -> Result:
     keys = {key: value for key, value in problem.items() if key != "ask"}
     if isinstance(inner := keys.get("complexity"), Mapping):
         keys["complexity"] = ask(inner)
-    found = answer(**arguments_for(answer, keys))
-    if isinstance(found, Result):
+    return answer(**arguments_for(answer, keys))
+
+
+def result_in(outcome: Any) -> Result:
+    """Return the result itself, or the one that settles a claim."""
+    if isinstance(outcome, Result):
+        return outcome
+    if isinstance(found := getattr(outcome, "proof", None) or outcome.counterexample, Result):
         return found
-    if not isinstance(found.counterexample, Result):
-        raise UnsupportedError(f"The claim was {found.verdict}, so there is no counterexample to show.")
-    return found.counterexample
+    if outcome.verdict == "open":
+        raise UnsupportedError(
+            "The claim is open: neither a proof nor a counterexample was found, so there is no solution to "
+            "show. Change the claim or its premises.",
+            keys=["claim", "premises"],
+        )
+    raise UnsupportedError(
+        f"The claim was {outcome.verdict}, so there is no counterexample to show. If it may be true, use ",
+        QuestionMention("prove"),
+        ".",
+    )

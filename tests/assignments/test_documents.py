@@ -25,9 +25,11 @@ def every_question(tmp_path_factory):
 @pytest.mark.slow
 def test_every_question_can_be_set_and_typesets_cleanly(every_question, typeset):
     problems = tomllib.loads((HERE / "format_1.toml").read_text("utf-8"))["problem"]
-    assert {item.get("ask") for each in problems for item in each.get("part", [each])} == {None, *QUESTIONS}
+    later = tomllib.loads((HERE / "claims.toml").read_text("utf-8"))["problem"]  # see test_claims.py
+    asked = {item.get("ask") for each in problems + later for item in each.get("part", [each])}
+    assert asked == {None, *QUESTIONS}
     rows = list(csv.DictReader(every_question("-key.csv").splitlines()))
-    assert typeset(every_question("-solutions.tex")).count("Answer (") == len(rows) + 1 > len(QUESTIONS)
+    assert typeset(every_question("-solutions.tex")).count("Answer (") == len(rows) + 1 > len(QUESTIONS) - 1
     assert "Problem 16" in typeset(every_question(".tex"))
 
 

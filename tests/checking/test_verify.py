@@ -44,7 +44,9 @@ def asked_as(result, **keys):
 
 
 def test_every_question_has_a_check():
-    assert set(QUESTIONS) <= set(ANSWERS)
+    assert set(QUESTIONS) - set(ANSWERS) == {"prove"}  # its answer is checked by the kernel
+    checks = sb.verify(sb.prove("R(-F) = R(F)").proof).checks
+    assert [check.status for check in checks if check.name == "Answer"] == ["proved"]
 
 
 def test_exact_enumeration_is_a_proof(lecture):

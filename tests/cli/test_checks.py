@@ -1,4 +1,4 @@
-"""verify, falsify and grade exit with 1 on a fault, and with 2 on a refusal."""
+"""verify, prove, falsify and grade exit with 1 on a fault, and with 2 on a refusal."""
 
 import json
 
@@ -56,6 +56,39 @@ def test_verify(saved):
 def test_falsify(arguments, status, words):
     outcome = run("falsify", *arguments)
     assert outcome.exit_code == status and words in outcome.output
+
+
+BOUND = ["--class", "F = w*x", "--where", "w in [-1, 1]", "--points", "3"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "words"),
+    [
+        (["R(union(F, G)) <= R(F) + R(G)", "--premises", "0 in F; 0 in G"], 0, "That proves the claim."),
+        (["R(union(F, G)) <= R(F) + R(G)"], 1, "Counterexample"),
+        (["R(F) <= c", *BOUND, "--values", "c = 3"], 0, "That proves the claim."),
+        (["R(F) <= c", *BOUND, "--values", "c = 2"], 1, "Counterexample"),
+        (["R(F) <= 1", "--class", "F = w*x"], 2, "--where"),
+        (["R(F) <="], 2, "symbound:"),
+        (["R(F*G) <= R(F) + R(G)", "--premises", "F, G in [0, 1]", "--timeout", 2], 3, "The claim is open"),
+    ],
+)
+def test_prove(arguments, status, words):
+    outcome = run("prove", *arguments)
+    assert outcome.exit_code == status and words in outcome.output
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("command", "claim", "wrong"), [("prove", "R(-F) = R(F)", "false"), ("falsify", "R(F) <= 0", "7")]
+)
+def test_what_was_written_about_a_claim_can_be_verified_and_graded(tmp_path, command, claim, wrong):
+    run(command, claim, "-o", path := tmp_path / "claim.json")
+    outcome = run("verify", path)
+    assert outcome.exit_code == 0 and "Verdict: proved." in outcome.output
+    assert ("Wrong. The claim is true." if command == "prove" else "'counterexample'") in run(
+        "grade", path, wrong
+    ).output
 
 
 @pytest.mark.parametrize(("answer", "status"), [(r"\frac{3}{2}", 0), ("3", 1), ("-1.5", 1), ("3/(", 1)])

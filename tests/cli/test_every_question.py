@@ -62,7 +62,7 @@ def test_the_answer(command, value):
 
 
 def test_every_public_question_has_a_subcommand_that_is_tested_here():
-    assert {command.split()[0] for command in COMMANDS} == QUESTIONS.keys() - {"falsify"}
+    assert {command.split()[0] for command in COMMANDS} == QUESTIONS.keys() - {"falsify", "prove"}
     functions = {name for name in sb.__all__ if name.islower() and callable(getattr(sb, name))}
     assert functions - {each.function for each in QUESTIONS.values()} <= {
         "ask",

@@ -30,6 +30,7 @@ from symbound.derivation.result import Result
 from symbound.derivation.steps import Prose, say
 from symbound.suprema.rewrites import CLASS
 
+PROVE_OR_REFUTE = say("Prove this claim, or give a counterexample.")
 _PARTS = {
     "bias_squared": "squared bias",
     "bayes": "least possible cost",
@@ -112,7 +113,7 @@ _TASKS: Mapping[str, Callable[[Keys, Result], Prose]] = MappingProxyType(
         "cross-validate": lambda _, r: say("Choose a class by {}, and state its score.", folds_in_words(r)),
         "select-class": select,
         "compare-selection": select,
-        "falsify": _plain("Prove this claim, or give a counterexample."),
+        "falsify": lambda *_: PROVE_OR_REFUTE,
     }
 )
 _OF_ONE_PART: Mapping[str, Callable[[Keys, str], Prose]] = MappingProxyType(

@@ -10,8 +10,10 @@ from typing import Any
 
 import sympy as sp
 
+from symbound.checking.grading.claim_marker import ClaimMarker
 from symbound.checking.grading.graded_problem import problem_of
 from symbound.checking.grading.spreadsheets import csv_text, is_summary, loose_title, number_in, read_sheet
+from symbound.checking.proving.judgement import Judgement
 from symbound.derivation.decimals import decimal_text, rounded_outward, terminating_text
 from symbound.derivation.result import Result
 from symbound.derivation.saved_format import value_text
@@ -78,6 +80,13 @@ class KeyRow:
             decimal=decimal or "",
             name=name,
             size_letter=size_letter,
+        )
+
+    @classmethod
+    def of_claim(cls, label: str, judgement: Judgement, marks: str, size_letter: str, **who: str) -> "KeyRow":
+        answer = ClaimMarker.of_verdict(judgement.verdict).answer
+        return cls(
+            label, judgement.problem, marks=_marks(marks), answer=answer, size_letter=size_letter, **who
         )
 
 

@@ -8,6 +8,7 @@ from typing import Any, overload
 
 from symbound import limits
 from symbound.checking.grading.answer_key import KeyRow, read_key
+from symbound.checking.grading.claim_marker import ClaimMarker
 from symbound.checking.grading.class_report import ClassGrade
 from symbound.checking.grading.grade_class import grade_class
 from symbound.checking.grading.grade_report import Grade
@@ -19,9 +20,11 @@ from symbound.checking.grading.spreadsheets import Sheet, loose_title, read_shee
 from symbound.checking.grading.submissions import STUDENT_TITLES
 from symbound.checking.grading.table_columns import sign_position
 from symbound.checking.grading.table_report import TableGrade
+from symbound.checking.proving.judgement import Judgement
 from symbound.derivation.decoding import decoded
 from symbound.derivation.files import read_text
 from symbound.derivation.result import Result
+from symbound.derivation.saved_text import saved_report
 from symbound.errors import InputError
 from symbound.model.aliases import FilePath, Formula
 from symbound.model.files.tablefile import errors_name_file
@@ -31,7 +34,7 @@ _JSON = re.compile(r'\A\s*\{|"format_version"\s*:')
 
 @overload
 def grade(
-    result: Result | FilePath,
+    result: Result | Judgement | FilePath,
     answer: Formula | Mapping[str, Formula],
     *,
     tolerance: float = ...,
@@ -39,7 +42,7 @@ def grade(
 ) -> Grade: ...
 @overload
 def grade(
-    result: Result | FilePath,
+    result: Result | Judgement | FilePath,
     answer: list[Any] | tuple[Mapping[str, object], ...],
     *,
     tolerance: float = ...,
@@ -47,14 +50,14 @@ def grade(
 ) -> TableGrade: ...
 @overload
 def grade(
-    result: Result | FilePath,
+    result: Result | Judgement | FilePath,
     answer: PathLike[str],
     *,
     tolerance: float = ...,
     timeout: float | None = ...,
 ) -> Any: ...
 def grade(
-    result: Result | FilePath,
+    result: Result | Judgement | FilePath,
     answer: Formula | Mapping[str, Formula] | Sequence[Mapping[str, object]] | PathLike[str],
     *,
     tolerance: float = TOLERANCE,
@@ -65,10 +68,10 @@ def grade(
     Parameters
     ----------
     result
-        A Result, its JSON, or the `Path` of a saved result or of an answer key.
+        A Result or what `prove` returns, its JSON, or the `Path` of a saved result or of an answer key.
     answer
-        Text, a number or a sympy expression; `{"formula": text}` for a predictor; a list of a table's
-        rows; or the `Path` of a CSV file.
+        Text, a number or a sympy expression; `{"formula": text}` for a predictor; a verdict on a claim;
+        a list of a table's rows; or the `Path` of a CSV file.
     tolerance
         The relative error that a decimal may have.
     timeout
@@ -92,6 +95,10 @@ def grade(
         sheet = read_sheet(Path(answer), lambda header: _has_signs(header) or _has_students(header), wanted)
         if not _has_signs(sheet.header):
             return grade_class(key, sheet, rules)
+    if isinstance(key, ClaimMarker):
+        if isinstance(answer, PathLike | list | tuple | Mapping):
+            raise InputError('The answer to a claim is a verdict, such as "true" or "false".')
+        return key.grade(answer)
     if not isinstance(key, Result):
         raise InputError(
             "An answer key goes with a class's answers. Pass the pathlib.Path of their CSV file."
@@ -105,18 +112,26 @@ def grade(
     return Marker(problem_of(key), rules).grade(answer)
 
 
-def _key(result: object) -> Result | list[KeyRow]:
-    """Read what the answers are marked against: one result, or the rows of an answer key."""
+def _key(result: object) -> Result | ClaimMarker | list[KeyRow]:
+    """Read what the answers are marked against: one result, a claim's verdict, or an answer key."""
     if isinstance(result, PathLike):
         path = Path(result)
         return _saved_result(path) if _holds_json(path) else read_key(path)
     if isinstance(result, str) and "{" in result:
-        return Result.from_json(result)
+        return _from_json(result)
+    if isinstance(result, Judgement):
+        return ClaimMarker.of_verdict(result.verdict)
     if not isinstance(result, Result):
         raise InputError(
             "Grade against a Result, the text of its to_json(), or the pathlib.Path of that or of a key."
         )
-    return result
+    return ClaimMarker.of(result) if result.problem.get("ask") == "prove" else result
+
+
+def _from_json(text: str) -> Result | ClaimMarker | list[KeyRow]:
+    if (report := saved_report(text)) and "proof" in report:
+        return ClaimMarker.of_verdict(report["verdict"])
+    return _key(Result.from_json(text))
 
 
 def _holds_json(path: Path) -> bool:
@@ -134,10 +149,10 @@ def _holds_json(path: Path) -> bool:
         return False  # the reader of keys names the cause
 
 
-def _saved_result(path: Path) -> Result:
+def _saved_result(path: Path) -> Result | ClaimMarker | list[KeyRow]:
     text = read_text(path, limits.SAVED_BYTES)
     with errors_name_file(path):
-        return Result.from_json(text)
+        return _from_json(text)
 
 
 def _has_signs(header: list[str]) -> bool:

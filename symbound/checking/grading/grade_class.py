@@ -7,6 +7,7 @@ from dataclasses import replace
 import sympy as sp
 
 from symbound.checking.grading.answer_key import KeyRow
+from symbound.checking.grading.claim_marker import ClaimMarker
 from symbound.checking.grading.class_report import ClassGrade, Mark
 from symbound.checking.grading.grade_report import Grade, excerpt, plain_text
 from symbound.checking.grading.graded_problem import problem_of
@@ -27,8 +28,10 @@ _DISPUTED = "Undecided. The answer that the key shows is not that of its questio
 _ELSEWHERE = "Missing. No answer was found, but it may be in a row or a column that was not recognised."
 
 
-def grade_class(key: Sequence[KeyRow] | Result, sheet: Sheet, rules: GradingOptions) -> ClassGrade:
-    only, rows = (key, [KeyRow("1", {})]) if isinstance(key, Result) else (None, key)
+def grade_class(
+    key: Sequence[KeyRow] | Result | ClaimMarker, sheet: Sheet, rules: GradingOptions
+) -> ClassGrade:
+    only, rows = (key, [KeyRow("1", {})]) if isinstance(key, Result | ClaimMarker) else (None, key)
     submissions, papers = Submissions(sheet, rows, has_labels=only is None), Papers(rows)
     examiner = _Examiner(papers, rules, only)
     by_student: dict[str, list[Submission]] = {}
@@ -50,16 +53,16 @@ def grade_class(key: Sequence[KeyRow] | Result, sheet: Sheet, rules: GradingOpti
 class _Examiner:
     """Solves each distinct problem once, and marks each distinct answer to it once."""
 
-    def __init__(self, papers: Papers, rules: GradingOptions, only: Result | None) -> None:
+    def __init__(self, papers: Papers, rules: GradingOptions, only: Result | ClaimMarker | None) -> None:
         """If a single result is graded in place of a key, `only` is that result."""
         self.papers, self.rules = papers, rules
         self.notices: list[str] = []
         self.answered: set[str] = set()  # the problems that occur in the file of answers
         self.has_strays = False  # whether that file has unmatched rows, which may be an absent student's
-        self._results: dict[str, Result] = {} if only is None else {"{}": only}
-        self._markers: dict[tuple[str, str, str], Marker] = {}
-        self._grades: dict[tuple[Marker, str], tuple[Grade, str]] = {}
-        self._disputed: dict[tuple[Marker, str, str], bool] = {}
+        self._results: dict[str, Result | ClaimMarker] = {} if only is None else {"{}": only}
+        self._markers: dict[tuple[str, str, str], Marker | ClaimMarker] = {}
+        self._grades: dict[tuple[Marker | ClaimMarker, str], tuple[Grade, str]] = {}
+        self._disputed: dict[tuple[Marker | ClaimMarker, str, str], bool] = {}
 
     def marks(self, student: str, given: list[Submission]) -> Iterator[Mark]:
         identity = self.papers.identity(student)
@@ -116,15 +119,19 @@ class _Examiner:
             self._grades[marker, answer] = grade, plain_text(grade._words, Style(size=row.size_letter))
         return self._grades[marker, answer]
 
-    def _marker(self, row: KeyRow) -> Marker:
+    def _marker(self, row: KeyRow) -> Marker | ClaimMarker:
         question = json.dumps(row.question, sort_keys=True)
         task = question, row.part, row.size_letter
         if task not in self._markers:
             try:
                 if question not in self._results:
-                    self._results[question] = ask(row.question)
-                problem = problem_of(self._results[question], row.part, row.size_letter, bool(row.question))
-                self._markers[task] = Marker(problem, self.rules)
+                    result, is_claim = ask(row.question), row.question["ask"] == "prove"
+                    self._results[question] = ClaimMarker.of(result) if is_claim else result
+                if isinstance(solved := self._results[question], Result):
+                    problem = problem_of(solved, row.part, row.size_letter, bool(row.question))
+                    self._markers[task] = Marker(problem, self.rules)
+                else:
+                    self._markers[task] = solved
             except SymboundError as error:
                 raise InputError(f"Problem {row.label} of the key cannot be solved. ", error.pieces) from None
         return self._markers[task]
@@ -133,13 +140,20 @@ class _Examiner:
         """Whether the answer shown in the key is wrong for its question, as in an edited or old key."""
         marker = self._marker(row)
         if (shown := (marker, row.decimal, row.answer)) not in self._disputed:
-            lenient = Marker(marker.problem, replace(self.rules, tolerance=_EDITED))
-            cells = filter(None, {row.decimal, row.answer} - {value_text(marker.problem.result.value)})
+            lenient, cells = marker, {row.decimal, row.answer} - {""}
+            if isinstance(marker, Marker):
+                lenient = Marker(marker.problem, replace(self.rules, tolerance=_EDITED))
+                cells -= {value_text(marker.problem.result.value)}
             other = next((cell for cell in sorted(cells) if lenient.grade(cell).verdict == "wrong"), "")
             self._disputed[shown] = bool(other)
             if other:
+                remedy = (
+                    "That gets the marks, and any other is left to you."
+                    if isinstance(marker, Marker)
+                    else "All are left to you."
+                )
                 self.notices.append(
                     f"The key gives {excerpt(other, 20)} for problem {row.label}, but its question has "
-                    "another answer. That gets the marks, and any other is left to you."
+                    f"another answer. {remedy}"
                 )
         return self._disputed[shown]
