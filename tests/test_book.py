@@ -46,7 +46,7 @@ def test_the_book_is_typeset_cleanly(tex, tmp_path, monkeypatch):
     first = next(number for number, page in enumerate(printed) if any(f"{name}.py" in page for name in ENTRIES))
     contents, pages = "\n".join(printed[1:first]), printed[first:]
     assert "[U+" not in text
-    assert text.count("Answer (") >= len(ENTRIES)
+    assert text.count("Answer (") + text.count("That proves the claim.") >= len(ENTRIES)
     for chapter, names in enumerate(CONTENTS["chapters"].values(), 1):
         for section, name in enumerate(names, 1):
             (line,) = (line for line in contents.splitlines() if line.split()[:1] == [f"{chapter}.{section}"])

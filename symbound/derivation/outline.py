@@ -18,6 +18,7 @@ from symbound.derivation.steps import DerivationContent, Equation, Given, Prose,
 _SHOWN_EQUATIONS = 8
 _CASES_TOGETHER = 12  # a display cannot break across pages
 _RUN_IN = 72  # the length, as text, up to which a formula stands beside its label
+_REPEATED = 24  # the length, as text, up to which a proof repeats the subject of a chain on each line
 
 
 @dataclass(frozen=True)
@@ -184,6 +185,8 @@ def _blocks(derivation: DerivationContent, kind: str | None) -> Iterator[Block]:
             if step.equations or step.table:
                 yield Paragraph("", say("Then"))
             line = _line(subject, relation, step.right)
+            if _runs_on(derivation, number, subject):
+                line = _line(nt.Listing(), step.relation, step.right)  # an empty left side
             yield Display((line,), is_precise=line.relation in "≤≥" and isinstance(line.right, nt.Decimal))
     if kind is not None:
         caveat = say("It carries no guarantee.") if kind == "estimate" else ()
@@ -196,6 +199,15 @@ def _blocks(derivation: DerivationContent, kind: str | None) -> Iterator[Block]:
         yield Paragraph("", remark)
     if derivation.summary is not None:
         yield Summary(derivation.summary)
+
+
+def _runs_on(derivation: DerivationContent, number: int, subject: sp.Basic) -> bool:
+    """Whether this step of a proof goes on from the line above, whose long subject it need not repeat."""
+    if derivation.title != "Proof" or number == 1:
+        return False
+    before, step = derivation.steps[number - 2 : number]
+    is_next = step.left == before.right != subject and not (step.equations or step.table)
+    return is_next and len(Pen(latex=False).inline(subject)) > _REPEATED
 
 
 def _given(given: Given) -> Iterator[Block]:

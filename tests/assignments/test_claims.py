@@ -113,6 +113,17 @@ def test_falsify_sends_a_true_claim_to_prove(build):
         build(problem("R(-F) = R(F)", "trials = 5").replace('"prove"', '"falsify"'))
 
 
+def test_whole_claims_may_be_drawn(build, key_rows):
+    text = '[[problem]]\nask = "prove"\nvary.claim = ["R(-F) = R(F)", "R(-F) = -R(F)"]'
+    assert sorted(row["answer"] for row in key_rows(build(text, variants=2))) == ["false", "true"]
+
+
+def test_values_that_leave_a_claim_open_are_skipped(build, key_rows):
+    more = 'premises = "F, G in [0, 1]"\ntimeout = 4\nvary.c = [1, 2]'
+    rows = key_rows(build(problem("R(F*G) <= c*(R(F) + R(G))", more), variants=1, seed=1))
+    assert [row["answer"] for row in rows] == ["true"] and "<= 2*" in rows[0]["question"]
+
+
 def test_ask_gives_what_settles_the_claim():
     proof, refutation = (
         sb.ask({"ask": "prove", "claim": "R(c*F) = 2*R(F)", "values": f"c = {c}"}) for c in (-2, 3)

@@ -89,3 +89,12 @@ def test_coordinates_are_explained_where_they_are_shown():
     for formula, is_shown in [("w1*x1 + w2*x2^2", True), ("dot(w, x)", False)]:
         found = sb.supremum(sb.HypothesisClass(formula, "w in [-1, 1]^d"), sb.Sample.symbolic("n"))
         assert found.to_text().count("Coordinate j") == is_shown
+
+
+def test_a_proof_repeats_only_a_short_subject():
+    long = sb.prove("R(union(F + u(x), F - u(x))) <= R(F) + sqrt(sum(u(x)^2))/n")
+    lines = [line.strip() for line in long.to_text().splitlines() if line.startswith("    ")]
+    assert lines[0].startswith("R̂_D((F + u(x)) ∪")
+    assert [line[0] for line in lines[1:]] == [step.relation for step in long.derivation][1:]
+    short = sb.prove("R(abs(2*F + G)) <= 2*R(F) + R(G)")
+    assert short.to_text().count("    R̂_D(|2·F + G|) ") == len(short.derivation)
