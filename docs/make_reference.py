@@ -31,12 +31,12 @@ def topics() -> dict[str, dict[str, Any]]:
     public = {name: getattr(sb, name) for name in sb.__all__ if name not in ("strategies", "SymboundError")}
     functions = {name: value for name, value in public.items() if inspect.isfunction(value)}
     classes = {name: value for name, value in public.items() if inspect.isclass(value)}
-    result = classes.pop("Result")
+    results = {name: classes.pop(name) for name in ("Result", "Judgement")}
     return {
         "Declarations": dict(_with_methods({"FunctionClass": FunctionClass, **classes})),
         "Ready-made classes": {f"classes.{name}": getattr(sb.classes, name) for name in sb.classes.__all__},
         "Questions": {name: functions[name] for name in SUBCOMMANDS},
-        "Results": dict(_with_methods({"Result": result})),
+        "Results": dict(_with_methods(results)),
         "Tools": {name: value for name, value in functions.items() if name not in SUBCOMMANDS},
         "Figures": {f"plots.{name}": getattr(sb.plots, name) for name in sb.plots.__all__},
     }

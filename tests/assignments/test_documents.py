@@ -89,7 +89,7 @@ def test_the_sample_assignment_typesets_cleanly(typeset, tmp_path, exam):
     handout, solutions = ((tmp_path / f"assignment{end}.tex").read_text() for end in ("", "-solutions"))
     assert ("{exam}" in handout) == exam and "assignment-solutions-2.pdf" in solutions
     assert "includegraphics" not in handout.partition(r"\begin{document}")[2]
-    assert "32 marks" in typeset(handout)
+    assert "36 marks" in typeset(handout)
     assert typeset(solutions).count("Answer (") == 9
 
 
