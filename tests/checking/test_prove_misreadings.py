@@ -23,6 +23,7 @@ FALSE = [
     ("min(F) >= 0", "F + f(x) >= 0"),
     ("Esigma(max(sigma)) = 1", ""),
     ("Esigma(max(sigma)) <= -1/2", ""),
+    ("size(H) <= binomials(n, 1)", "H in {0, 1}"),
 ]
 TRUE = [
     ("sup(mean(f), f in x1*F) = sup(mean(x1*f), f in F)", ""),
@@ -40,6 +41,7 @@ TRUE = [
     ("max(H) <= 3", "H in {0, exp(1)}"),
     ("min(F) >= -1", "F + f(x) >= 0; f(x) <= 1"),
     ("Esigma(max(sigma)) <= sqrt(Esigma(max(sigma)^2))", ""),
+    ("size(H) <= binomials(n, 2)", "H in {0, 1}; VC(H) <= 2"),
 ]
 
 
