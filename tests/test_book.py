@@ -43,7 +43,7 @@ def test_the_book_is_typeset_cleanly(tex, tmp_path, monkeypatch):
     assert [line for line in logs[-1].splitlines() if line.startswith(faults)] == []
     text = subprocess.check_output(["pdftotext", "-layout", "book.pdf", "-"], encoding="utf-8")
     printed = text.split("\f")  # the title page has no number
-    first = next(number for number, page in enumerate(printed) if any(f"{name}.py" in page for name in ENTRIES))
+    first = next(number for number, page in enumerate(printed) if f"{ENTRIES[0]}.py" in page)
     contents, pages = "\n".join(printed[1:first]), printed[first:]
     assert "[U+" not in text
     assert text.count("Answer (") + text.count("That proves the claim.") >= len(ENTRIES)

@@ -18,7 +18,8 @@ def result(request):
 
 
 def test_its_value_is_plain_sympy(result):
-    assert not result.value.has(Notation)
+    # A proof ends in terms of an arbitrary class, for which sympy has no expression.
+    assert result.value.has(Notation) == (result.problem.get("ask") == "prove")
 
 
 def test_it_verifies(result):
