@@ -17,7 +17,7 @@ from symbound.derivation.derivation import Derivation
 from symbound.derivation.indices import POINT, SIGMA
 from symbound.derivation.notation.textbook_form import factored, under_one_root
 from symbound.derivation.result import Result, result_of
-from symbound.derivation.steps import Proof, Prose, say
+from symbound.derivation.steps import Proof, Prose, at, say
 from symbound.errors import UnsupportedError
 from symbound.language.numbers import from_python
 from symbound.lemmas.sign_lemmas import DEFINITION, MONTE_CARLO, UNBOUNDED_DIRECTION
@@ -142,7 +142,7 @@ def _computed(asked: ComplexityQuantity) -> Result:
         nt.Signed(1),
     )
     checked = [] if objective.setting.knowledge.assumed else [say("the class is not empty")]
-    proof.equals(nt.Mean(objective.written()), DEFINITION, reason, checked=checked)
+    proof.equals(nt.Mean(objective.written()), DEFINITION, reason, checked=checked, bindings=[at(F=CLASS)])
     objective.derive(proof, nt.Mean)
     witness = prove_infinite(objective, proof)
     attained, asymptotic = (False, None) if witness else _evaluate(objective, proof)

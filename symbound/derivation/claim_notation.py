@@ -36,6 +36,7 @@ _OF_NUMBERS: dict[str, Callable[..., sp.Expr]] = {
     "Esigma": nt.Mean,
     "P": st.Probability,
     "binomials": nt.Binomials,
+    "binomial": nt.Binomial,
     "log": st.Log,
     "kl": lambda observed, expected: nt.Call(nt.Mark("kl"), nt.Chain(observed, "‖", expected)),
     "ghost": lambda body: body.xreplace(GHOSTS),
@@ -72,7 +73,7 @@ def bound_names(node: Node) -> set[str]:
     if node.operation == "compose":
         return set(MEMBERS[: len(node.children) - 1])
     ranges = node.children[1:] if node.operation in ("sup", "inf", "max", "min", "sum", "every") else ()
-    return {name for each in ranges if each.kind == "member" for name in each.children[0].names()}
+    return {next(iter(each.children[0].names())) for each in ranges if each.kind in ("member", "compare")}
 
 
 def is_random(trees: Iterable[Node]) -> bool:
@@ -230,10 +231,14 @@ def _has_bare_point(node: Node) -> bool:
     return bool(is_point) or any(map(_has_bare_point, node.children))
 
 
+def _subject(clause: sp.Basic) -> sp.Basic:
+    return clause if clause.is_Symbol else _subject(clause.args[0])
+
+
 def _binder(name: str, body: sp.Expr, ranges: list[sp.Expr]) -> sp.Expr:
     under = nt.Listing(*ranges) if ranges[1:] else ranges[0]
     if name == "every":
         return for_all(body, *ranges)
     if name == "sup":
-        return nt.Sup(body, nt.Listing(*(each.args[0] for each in ranges)), under)
+        return nt.Sup(body, nt.Listing(*(_subject(each) for each in ranges)), under)
     return st.Summation(body, under) if name == "sum" else st.Extremum(name, body, under)

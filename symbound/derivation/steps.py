@@ -216,7 +216,13 @@ class Proof:
         bindings: Sequence[Instance] = (),
     ) -> None:
         """Add a step from the current expression to `right`, and continue from `right`."""
-        details = tuple(checked), tuple(assumed), tuple(equations), table, tuple(bindings)
+        details = (
+            tuple(checked),
+            tuple(assumed),
+            tuple(equations),
+            table,
+            tuple(bindings) or ((),) * lemma.is_rule,
+        )
         self.steps.append(Step(self.current, relation, right, lemma, reason, *details))
         self.current = right
 

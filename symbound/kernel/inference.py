@@ -176,7 +176,7 @@ class Knowledge:
         options = [
             list(islice(dict.fromkeys(self._members(classes[v], seen)), _MOST_CHOICES))
             if v in classes
-            else [(each, t.TRUE) for each in self.parameters if t.stem(each) == t.stem(v)]
+            else [(each, t.TRUE) for each in self.parameters]
             for v in variables
         ]
         for choice in islice(product(*options), 4 * _MOST_CHOICES):

@@ -51,7 +51,8 @@ def instantiated(form: Form, values: Mapping[str, sp.Basic], reader: Reader) -> 
 def _reader(written: Written, values: Mapping[str, sp.Basic], outer: Reader) -> Reader:
     outer = replace(outer, needs=[])
     meanings = {name: partial(_value, written, name, value, outer) for name, value in values.items()}
-    return Reader({"n": outer(sp.Symbol("n"))}, meanings, needs=outer.needs)
+    dimension = next((len(each.args) for each in values.values() if type(each) is nt.Row), outer.dimension)
+    return Reader({"n": outer(sp.Symbol("n"))}, meanings, needs=outer.needs, dimension=dimension)
 
 
 def _value(
@@ -68,7 +69,10 @@ def _value(
         variables={**outer.variables, **{own.name: at(each) for own, each in zip(parameters, members)}},
         sign=at(arguments[listed.index("sigma")]) if "sigma" in listed else outer.sign,
         ranges=at.ranges[:],
+        coordinate=at.coordinate,
     )
+    if body is sp.oo:
+        return body
     term = reader.members(body) if name in written.classes else reader(body)
     allowed = set().union(*(_ALLOWS.get(kind, ()) for kind in listed))
     # What the lemma takes no mean over is fixed throughout it.

@@ -15,6 +15,8 @@ from symbound.numerics.interrupts import using_z3, z3_check
 
 _BITS = 100
 _HIGHEST_POWER = 12
+_MOST_UNKNOWNS, _EXACT_ROOTS = 80, 4  # past these, Z3 stalls and does not count its work
+_LAST_RESORT = 5_000  # milliseconds
 
 
 class Arithmetic:
@@ -27,6 +29,8 @@ class Arithmetic:
     def follows(self, goal: Term, facts: Iterable[Term]) -> bool:
         problem = _Problem()
         lines = [problem.text(each) for each in (t.Not.of(goal), *facts)]
+        if len(problem.unknowns) > _MOST_UNKNOWNS:
+            return False
         # Slopes make the problem much harder, so they are a second try.
         plain = problem.whole(lines, with_slopes=False)
         return self._is_absurd(plain) or self._is_absurd(problem.whole(lines, with_slopes=True))
@@ -37,6 +41,7 @@ class Arithmetic:
             # Each of Z3's two procedures stalls on problems that the other solves at once.
             for solver in (z3.SimpleSolver(ctx=self._context), z3.SolverFor("QF_NRA", ctx=self._context)):
                 solver.set("rlimit", limits.KERNEL_WORK)
+                solver.set("timeout", _LAST_RESORT)
                 solver.from_string(problem)
                 if (answer := z3_check(solver)) != z3.unknown:
                     break
@@ -87,13 +92,15 @@ class _Problem:
         return self.unknowns[term]
 
     def _facts(self, term: Term, name: str) -> Iterator[str]:
+        roots = [each for each in self.unknowns if each.is_Pow and each.is_number and each.exp.is_Rational]
+        is_exact = term in roots[:_EXACT_ROOTS]
         if isinstance(term, t.Top | sp.Abs):
             parts = list(
                 map(self.text, term.args if isinstance(term, t.Top) else (term.args[0], -term.args[0]))
             )
             yield from (f"(>= {name} {part})" for part in parts)
             yield f"(or {' '.join(f'(= {name} {part})' for part in parts)})"
-        elif term.is_Pow:
+        elif term.is_Pow and (is_exact or not term.is_number):
             yield from self._power(term, name)
         elif isinstance(term, t.Operator | sp.Symbol) and term.is_nonnegative:
             # A mean of counts is at least 1, as each count is.
@@ -115,7 +122,7 @@ class _Problem:
                     signs = " ".join(f"(> {self.text(base)} 0.0)" for base, _ in powers)
                     yield f"(=> (and {signs}) (= {name} {self.text(total)}))"
         with ctx.workprec(_BITS):
-            value = None if term.is_Pow and term.base.is_Rational and term.exp.is_Rational else ball(term)
+            value = None if is_exact and term.base.is_Rational else ball(term)
             if value is not None and value.is_finite() and abs(value) < 1e100 and value.abs_upper() > 1e-100:
                 low, high = (
                     sp.Rational(int(m)) * sp.S(2) ** int(e)

@@ -1,6 +1,6 @@
 """Check the steps of a derivation in turn. A proof rests on this package, and on the lemmas that it cites."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
@@ -16,7 +16,16 @@ from symbound.kernel.term_reader import Reader
 from symbound.kernel.terms import Term
 from symbound.lemmas.lemma_catalogue import all_lemmas
 
-_FROM_EARLIER_STEPS = ("combining", "evaluation", "algebra")
+_FROM_EARLIER_STEPS = (
+    "combining",
+    "evaluation",
+    "algebra",
+    "three-terms",
+    "both-halves",
+    "every-sample",
+    "enumeration",
+    "pieces",
+)
 
 
 class WrongLemma(Exception):
@@ -36,18 +45,18 @@ class Kernel:
     names: frozenset[str]  # those that the problem speaks of. Any other is arbitrary
     is_random: bool  # whether the premises hold for every sample, and not only for one
     needs: tuple[Term, ...] = ()  # the premises that only say that the subject is defined
-    chains: dict[sp.Basic, tuple[Term, str]] = field(
-        default_factory=dict
-    )  # the start of the chain to each line
+    chains: Mapping[Term, tuple[Term, str]] = field(default_factory=dict)  # how each line was reached
     conclusions: tuple[Term, ...] = ()
 
     @classmethod
-    def assuming(cls, premises: Sequence[sp.Basic], subject: sp.Basic) -> "Kernel":
+    def assuming(
+        cls, premises: Sequence[sp.Basic], subject: sp.Basic, reader: Reader | None = None
+    ) -> "Kernel":
         """Start from premises, and from the subject being defined."""
         everything = sp.Tuple(subject, *premises)
         names = frozenset(each.name for each in everything.atoms(sp.Symbol))
-        constants: dict[str, Term] = {}
-        known, _ = _known(premises, subject, Reader(constants), Knowledge())
+        constants = dict((reader := reader or Reader()).constants)
+        known, _ = _known(premises, subject, replace(reader, constants=constants, needs=[]), Knowledge())
         for symbol in sp.ordered(set().union(*map(t.free, known.facts)) - {*t.HIDDEN, t.N}):
             for sign, operator in (("positive", ">"), ("nonnegative", "≥")):
                 if (
@@ -56,8 +65,12 @@ class Kernel:
                     and known.proves(t.holds(symbol, operator, sp.S.Zero))
                 ):
                     constants[symbol.name] = sp.Symbol(symbol.name, **{sign: True})
-        known, needs = _known(premises, subject, Reader(constants), replace(known, facts=()))
-        return cls(Reader(constants), known, names, _is_random(everything), tuple(needs))
+        known, needs = _known(
+            premises, subject, replace(reader, constants=constants, needs=[]), replace(known, facts=())
+        )
+        return cls(
+            replace(reader, constants=constants, needs=[]), known, names, _is_random(everything), tuple(needs)
+        )
 
     def with_positive(self, steps: Sequence[Step]) -> "Kernel":
         """Let each new name that the steps call positive stand for an arbitrary positive number."""
@@ -94,58 +107,60 @@ class Kernel:
 
     def check(self, step: Step) -> None:
         """Raise `WrongLemma`, `NotShown` or `Unreadable`, unless the step follows from its lemma."""
-        lemma = cited(step)
+        try:
+            self.derive(step)
+        finally:  # a later step is judged on its own, as if this one held
+            self.record(step.left, step.relation, step.right)
+
+    def derive(
+        self, step: Step, facts: Sequence[Term] = (), rewrite: Callable[[Term], Term] = lambda term: term
+    ) -> None:
+        """Check a step, with more facts. `rewrite` may put each statement in an equivalent form."""
+        lemma, reader = cited(step), replace(self.reader, needs=[])
+        given = [dict(values) for values in step.bindings if values or not lemma.is_rule]
+        given = given or [{}] * any(
+            not notation_of(form).variables for form in lemma.forms if not lemma.is_rule
+        )
+        if any(
+            all(notation_of(form).variables.keys() != values.keys() for form in lemma.forms)
+            for values in given
+        ):
+            raise WrongLemma(f"the values that the step gives fit no formula of {lemma.name}")
+        if lemma.is_rule and not _has_operators_of(lemma, step):
+            raise WrongLemma(f"the step has nothing that {lemma.name} is about")
         if not self.is_random and _is_random(sp.Tuple(step.left, step.right)):
             raise NotShown("the premises are about one sample, and this step is about all")
-        reader = replace(self.reader, needs=[])
         left, right = reader(step.left), reader(step.right)
-        try:
-            if not step.bindings:
-                raise NotShown("the step does not give the values of the lemma's variables")
-            given = [dict(values) for values in step.bindings if values or not lemma.is_rule]
-            uses = [use for values in given for use in self._uses(lemma, values, sp.Tuple(left, right))]
-            goal = t.holds(left, step.relation, right)
-            if not self.shown.proves(t.All(*reader.needs)):
-                raise NotShown("a side may be undefined")
-            if lemma.is_rule and not _has_operators_of(lemma, step):
-                raise WrongLemma(f"the step has nothing that {lemma.name} is about")
-            known = self.shown if lemma.name in _FROM_EARLIER_STEPS else self.premises
-            for use in uses:
-                goal = _rewritten(goal, use)
-            if not self._general(known.given(*(use.claim for use in uses))).proves(goal):
-                raise NotShown(f"the step does not follow from {lemma.name}")
-        finally:  # a later step is judged on its own, as if this one held
-            self._record(step, left, right)
+        uses = [use for values in given for use in self._uses(lemma, values, sp.Tuple(left, right, *facts))]
+        if given and not uses:
+            raise NotShown(f"with the values that the step gives, {lemma.name} does not apply to it")
+        if not self.shown.proves(t.All(*reader.needs)):
+            raise NotShown("a side may be undefined")
+        goal = t.holds(left, step.relation, right)
+        for use in uses:
+            goal = _rewritten(goal, use)
+        known = self.premises.given(*facts, *(rewrite(use.claim) for use in uses))
+        known = known.given(*map(rewrite, self.conclusions)) if lemma.name in _FROM_EARLIER_STEPS else known
+        if not self._general(known).proves(rewrite(goal)):
+            raise NotShown(f"the step does not follow from {lemma.name}")
 
-    def _uses(self, lemma: Lemma, values: Mapping[str, sp.Basic], sides: sp.Basic) -> list[Instantiated]:
-        """Return the instances of the lemma that bear on the step, and whose premises hold."""
-        failure: Exception = WrongLemma(f"the values that the step gives fit no formula of {lemma.name}")
-        found = []
+    def _uses(self, lemma: Lemma, values: Mapping[str, sp.Basic], sides: sp.Basic) -> Iterator[Instantiated]:
+        """Yield the instances of the lemma that bear on the step, and whose premises hold."""
         for form in lemma.forms:
             try:
                 use, arbitrary = instantiated(form, values, self.reader), arbitrary_name(form, values)
             except Misfit:
                 continue
-            if arbitrary is not None and (
-                arbitrary.name in self.names or arbitrary.name in self.reader.meanings
-            ):
+            if arbitrary is not None and arbitrary.name in {*self.names, *self.reader.meanings}:
                 continue
             if notation_of(form).is_random and not self.is_random:
                 continue
             own = {part for part in t.parts_of(use.claim) if t.is_quantity(part)}
-            if (
-                own
-                and not own & sides.atoms(t.Operator)
-                and not t.free(use.claim) & self._generic([use.claim])
-            ):
+            if own and not own & sides.atoms(t.Operator) and not self._generic([use.claim]):
                 continue
             sources = (self.premises, self.shown)[: 1 + bool(self.conclusions)]
             if any(known.proves(premises) for known in sources for premises in use.premises()):
-                found.append(use)
-            failure = NotShown(f"a premise of {lemma.name} is not shown")
-        if not found:
-            raise failure
-        return found
+                yield use
 
     def _generic(self, facts: Iterable[Term]) -> frozenset[Term]:
         """The named functions in these facts of which no premise speaks."""
@@ -155,13 +170,15 @@ class Kernel:
     def _general(self, known: Knowledge) -> Knowledge:
         return replace(known, generic=self._generic(known.facts))
 
-    def _record(self, step: Step, left: Term, right: Term) -> None:
-        subject, relation = left, step.relation
-        if step.left in self.chains and {self.chains[step.left][1], relation} != {"≤", "≥"}:
-            subject, so_far = self.chains[step.left]
-            relation = so_far if relation == "=" else relation
-        self.chains = {**self.chains, step.right: (subject, relation)}
-        self.conclusions += t.holds(subject, relation, right), t.holds(left, step.relation, right)
+    def record(self, left: sp.Basic, relation: str, right: sp.Basic) -> None:
+        """Take a step as shown, and with it what its chain says so far."""
+        start, end = self.reader(left), self.reader(right)
+        subject, so_far = self.chains.get(start, (start, relation))
+        if {so_far, relation} == {"≤", "≥"}:
+            subject, so_far = start, relation
+        so_far = so_far if relation == "=" else relation
+        self.chains = {**self.chains, end: (subject, so_far)}
+        self.conclusions += t.holds(subject, so_far, end), t.holds(start, relation, end)
 
 
 def cited(step: Step) -> Lemma:
@@ -191,12 +208,12 @@ def _is_random(formula: sp.Basic) -> bool:
 
 
 def _has_operators_of(rule: Lemma, step: Step) -> bool:
-    """Whether the step has each kind of sum, mean or supremum that one of the rule's formulas has."""
+    """Whether the step has each kind of mean or supremum that one of the rule's formulas has."""
 
     def kinds(formula: sp.Basic) -> set[str]:
         names = {type(part).__name__ for part in sp.preorder_traversal(formula)}
         same = {"Extremum": "Sup", "MaxOf": "Sup", "ExpectedComplexity": "Expectation"}
-        return {same.get(name, name) for name in names} & {"Sup", "Mean", "Total", "Expectation"}
+        return {same.get(name, name) for name in names} & {"Sup", "Mean", "Expectation"}
 
     own = kinds(sp.Tuple(step.left, step.right))
     return not rule.forms or any(kinds(notation_of(form).claim) <= own for form in rule.forms)

@@ -41,6 +41,8 @@ class Reader:
     variables: Mapping[str, Term] = field(default_factory=dict)
     sign: Term = field(default_factory=t.Sign)
     ranges: list[Range] = field(default_factory=list)  # of the variables in scope
+    dimension: int | None = None  # of the vectors, if their coordinates are to be written out
+    coordinate: int = 0  # the one that is being read, counted from 1
     is_class: bool = False  # whether a class stands for a member of its own
     is_one_of_many: bool = False  # whether the sample is one of many, and only it need give a value
     needs: list[Term] = field(default_factory=list)  # what must hold for all that was read to be defined
@@ -82,6 +84,11 @@ class Reader:
         if links == ["="] and any(map(self._holds_class, parts)):
             first, second = map(self.members, parts)
             return t.All(t.Included(first, second), t.Included(second, first))
+        if links == ["∈"] and isinstance(parts[1], nt.Power):
+            values = [self._vector(each) for each in items(parts[0])]
+            if None in values and parts[1].args[0] != nt.Mark("R"):
+                raise Unreadable("it does not know this set")
+            return t.All(*(self._in_set(value, parts[1].args[0]) for own in values for value in own or ()))
         if links == ["∈"]:
             return t.All(*(self._in_set(self(each), parts[1]) for each in items(parts[0])))
         if not links or not set(links) <= set(_RELATIONS.values()):
@@ -175,42 +182,62 @@ class Reader:
             return False
         return bool(node.has(nt.Script))
 
-    def _within(self, conditions: sp.Basic) -> tuple["Reader", Term, list[sp.Symbol]]:
-        """Bind the names on the left of each ∈, which range over classes or over sets of numbers."""
-        named: dict[str, sp.Symbol] = {}
-        classes: dict[sp.Basic, sp.Basic] = {}
-        for each in items(conditions):
-            if marks(each) == ["∈"] and all(name.is_Symbol for name in items(each.args[0])):
-                is_member = not _is_listed(each.args[2]) and each.args[2].has(nt.Script, nt.Braces)
-                classes |= {each: each.args[2]} if is_member else {}
-                for name in items(each.args[0]):
-                    named[name.name] = t.fresh(_MEMBER if is_member else name)
-        inner = replace(self, variables={**self.variables, **named}, is_class=False)
-        ranges = t.All(
-            *(
-                t.Member(named[each.args[0].name], self.members(classes[each]))
-                if each in classes
-                else inner.statement(each)
-                for each in items(conditions)
-            )
-        )
+    def _within(
+        self, conditions: sp.Basic, listed: Sequence[sp.Basic] = ()
+    ) -> tuple["Reader", Term, list[sp.Symbol]]:
+        """Bind the names that the conditions are about, and those `listed`, to members or to parameters."""
+        clauses = [each for part in items(conditions) for each in items(part)]
+        classes = {each.args[0].name: each.args[2] for each in clauses if _is_membership(each)}
+        names = [name for each in (*listed, *clauses) for name in _subjects(each)]
+        vectors = {name for each in clauses for name in _vectors(each)} & {*names}
+        names = [
+            each for name in names for each in (self._coordinates_of(name) if name in vectors else [name])
+        ]
+        named = {
+            name: t.fresh(_MEMBER if name in classes else sp.Symbol(name)) for name in dict.fromkeys(names)
+        }
         if not named:
             raise Unreadable("it does not know what varies here")
+        inner = replace(self, variables={**self.variables, **named}, is_class=False)
+        members = (t.Member(named[name], self.members(each)) for name, each in classes.items())
+        ranges = t.All(*members, *(inner.statement(each) for each in clauses if not _is_membership(each)))
+        own = tuple(named.values())
+        return replace(inner, ranges=[*self.ranges, (ranges, own)]), ranges, list(own)
+
+    # Vectors
+
+    def _coordinates_of(self, name: str) -> list[str]:
+        return [f"{name}{j}" for j in range(1, self.dimension + 1)] if self.dimension else [name]
+
+    def _vector(self, node: sp.Basic) -> list[Term] | None:
+        """Read each coordinate, if their number is known."""
+        if type(node) is nt.Row:
+            return list(map(replace(self, coordinate=0), node.args))
         return (
-            replace(inner, ranges=[*self.ranges, (ranges, tuple(named.values()))]),
-            ranges,
-            list(named.values()),
+            [replace(self, coordinate=j)(node) for j in range(1, self.dimension + 1)]
+            if self.dimension
+            else None
         )
+
+    def _Inner(self, first: sp.Basic, second: sp.Basic) -> Term:
+        ours, theirs = self._vector(first), self._vector(second)
+        if ours is None or theirs is None:
+            return t.Dot.of(self(first), self(second))
+        if len(ours) != len(theirs):
+            raise Unreadable("two vectors differ in length")
+        return sp.Add(*map(t.times, ours, theirs))
 
     # Names and functions
 
     def _name(self, name: str, arguments: Sequence[sp.Basic]) -> Term:
-        if name in self.variables:
-            return self.variables[name]
+        for each in (f"{name}{self.coordinate}" if self.coordinate else name, name):
+            if each in self.variables:
+                return self.variables[each]
         if name in self.meanings:
             return self.meanings[name](self, arguments)
         if _OF_THE_POINT.fullmatch(name):
-            return t.AtPoint(name, real=True)
+            name += str(self.coordinate or "") if name == "x" else ""
+            return t.AtPoint("x" if (name, self.dimension) == ("x1", 1) else name, real=True)
         return self.constants.get(name, t.N if name == "n" else sp.Symbol(name, real=True))
 
     def _Indexed(self, base: sp.Basic, point: sp.Basic, *coordinate: sp.Basic) -> Term:
@@ -219,7 +246,9 @@ class Reader:
             if name == "sigma" and not coordinate:
                 return self.sign
             if name.rstrip("'") in ("x", "y"):
-                value = t.AtPoint(name[0] + "".join(map(str, coordinate)), real=True)
+                value = replace(self, variables={}, meanings={})._name(
+                    name[0] + "".join(map(str, coordinate)), ()
+                )
                 return t.Ghost.of(value) if name[1:] else value
         raise Unreadable(f"it does not know this use of {name}")
 
@@ -237,7 +266,8 @@ class Reader:
             return self._function(head.args[0].name, self(arguments[0]))
         if head.is_Symbol and head.name in self.meanings and head.name not in self.variables:
             return self._name(head.name, arguments)
-        if len(arguments) == 1 and (place := self(arguments[0])) in (point := self(X), t.Ghost(point)):
+        whole = replace(self, coordinate=0)
+        if len(arguments) == 1 and (place := whole(arguments[0])) in (point := whole(X), t.Ghost(point)):
             value = self._value_of(head)
             return value if place == point else t.Ghost.of(value)
         if head.is_Symbol and all(each.is_Symbol and each.name in self.variables for each in arguments):
@@ -319,6 +349,8 @@ class Reader:
         return list(map(self, parts))
 
     def _Row(self, *parts: sp.Basic) -> Term:
+        if 0 < self.coordinate <= len(parts) > 1:
+            return replace(self, coordinate=0)(parts[self.coordinate - 1])
         if len(parts) != 1:
             raise Unreadable("a vector stands where a number is needed")
         return self(parts[0])
@@ -327,17 +359,31 @@ class Reader:
         return self._function("log", self(inside))
 
     def _Binomials(self, top: sp.Basic, most: sp.Basic) -> Term:
-        return t.Binomials(self(top), self(most))
+        return t.Binomials.of(self(top), self(most))
+
+    def _Binomial(self, top: sp.Basic, bottom: sp.Basic) -> Term:
+        return t.Binomial.of(self(top), self(bottom))
+
+    def _Floor(self, inside: sp.Basic) -> Term:
+        return self._function("floor", self(inside))
+
+    def _Ceiling(self, inside: sp.Basic) -> Term:
+        return self._function("ceil", self(inside))
 
     def _Norm(self, vector: sp.Basic, order: sp.Basic) -> Term:
-        if not (isinstance(vector, nt.Call) and vector.args[1:] == (SAMPLE,)):
-            return t.Norm(self(vector), order if order is sp.oo else self(order))
-        size = t.absolute(self._value_of(vector.args[0]))
-        if order is sp.oo:
-            return t.Peak.of(size)
-        self._need(p := self(order), ">", _ZERO)
-        return t.power(t.Sum.of(t.power(size, p)), 1 / p)
+        if (p := order if order is sp.oo else self(order)) is not sp.oo:
+            self._need(p, ">", _ZERO)
+        if isinstance(vector, nt.Call) and vector.args[1:] == (SAMPLE,):
+            size = t.absolute(self._value_of(vector.args[0]))
+            return t.Peak.of(size) if p is sp.oo else t.power(t.Sum.of(t.power(size, p)), 1 / p)
+        if (coordinates := self._vector(vector)) is None:
+            return t.Norm(self(vector), p)
+        sizes = list(map(t.absolute, coordinates))
+        return (
+            t.Top.of(*sizes) if p is sp.oo else t.power(sp.Add(*(t.power(each, p) for each in sizes)), 1 / p)
+        )
 
+    _binomial, _ceiling = _Binomial, _Ceiling
     _Add, _Mul, _Pow, _Abs, _Max, _Min, _log = _Terms, _Product, _Power, _Bars, _Largest, _Smallest, _Log
     _Decimal = _Signed = _Row
 
@@ -365,8 +411,9 @@ class Reader:
     def _Probability(self, event: sp.Basic) -> Term:
         return t.Expectation.of(t.If.of(self._on_all._condition(event), _ONE, _ZERO))
 
-    def _Sup(self, body: sp.Basic, _: sp.Basic, conditions: sp.Basic) -> Term:
-        return self._Extremum(Str("max"), body, conditions)
+    def _Sup(self, body: sp.Basic, listed: sp.Basic, conditions: sp.Basic) -> Term:
+        inner, ranges, variables = self._within(conditions, items(listed))
+        return t.Sup.of(inner(body), ranges, *variables)
 
     def _MaxOf(self, body: sp.Basic, conditions: sp.Basic) -> Term:
         return self._Extremum(Str("max"), body, conditions)
@@ -411,3 +458,24 @@ def _is_listed(numbers: sp.Basic) -> bool:
     """Whether this set is a list of numbers."""
     has_point = any(_OF_THE_POINT.fullmatch(each.name) for each in numbers.atoms(sp.Symbol))
     return isinstance(numbers, nt.Braces) and not has_point and not numbers.has(nt.Script, nt.Call)
+
+
+def _is_membership(clause: sp.Basic) -> bool:
+    """Whether the clause says that a name is a member of a class."""
+    is_about_name = marks(clause) == ["∈"] and clause.args[0].is_Symbol
+    return bool(is_about_name and not _is_listed(clause.args[2]) and clause.args[2].has(nt.Script, nt.Braces))
+
+
+def _subjects(clause: sp.Basic) -> list[str]:
+    """The names that a clause binds: w and b in `w, b ∈ S`, in `‖w‖ ≤ B`, and in a list of variables."""
+    if marks(clause)[:1] == ["∈"] or (marks(clause) and isinstance(clause.args[0], nt.Norm)):
+        clause = clause.args[0]
+    clause = clause.args[0] if isinstance(clause, nt.Norm) else clause
+    names = clause.args if isinstance(clause, nt.Row | nt.Listing) else (clause,)
+    return [name.name for name in names if name.is_Symbol and not name.is_Indexed]
+
+
+def _vectors(clause: sp.Basic) -> list[str]:
+    is_power = marks(clause) == ["∈"] and isinstance(clause.args[2], nt.Power)
+    named = [*(items(clause.args[0]) if is_power else ()), *(each.args[0] for each in clause.atoms(nt.Norm))]
+    return [each.name for each in named if each.is_Symbol]

@@ -61,6 +61,25 @@ class Norm(Operator):
     is_nonnegative = True
 
 
+class Dot(Operator):
+    """Dot(vector, vector), where the coordinates are not listed."""
+
+    @classmethod
+    def of(cls, *parts: sp.Basic) -> Term:
+        return cls(*sp.ordered(parts))
+
+
+class Binomial(Operator):
+    is_nonnegative = is_integer = True
+
+    @classmethod
+    def of(cls, *parts: sp.Basic) -> Term:
+        top, bottom = parts
+        if bottom.is_Integer and 0 <= bottom <= (_MOST_TERMS if top.is_Integer else _MOST_FACTORED):
+            return times(*(top - k for k in range(bottom)), 1 / sp.factorial(bottom))
+        return cls(top, bottom)
+
+
 class Whole(Operator):
     """A function as a whole, as the argument of another."""
 
@@ -197,6 +216,14 @@ class Sum(Linear):
 
     binds, weight = (POINT,), N
 
+    @classmethod
+    def single(cls, body: Term) -> Term:
+        for dot in (each for each in sp.Mul.make_args(body) if isinstance(each, Dot)):
+            for fixed, moving in (dot.args, dot.args[::-1]):
+                if POINT not in free(fixed):
+                    return Dot.of(fixed, cls.of(times(body / dot, moving)))
+        return cls(body)
+
 
 class Mean(Linear):
     """The mean over the signs."""
@@ -207,6 +234,12 @@ class Mean(Linear):
     def single(cls, body: Term) -> Term:
         if isinstance(body, Sum):
             return Sum.of(cls.of(body.args[0]))
+        if isinstance(body, Dot) and any(SIGNS not in free(part) for part in body.args):
+            return (
+                sp.S.Zero
+                if any(SIGNS in free(part) and cls.of(part) == 0 for part in body.args)
+                else cls(body)
+            )
         return sp.S.Zero if isinstance(body, Sign) else cls(body)
 
 
@@ -303,6 +336,14 @@ class Binomials(Operator):
 
     is_integer = True
 
+    @classmethod
+    def of(cls, *parts: sp.Basic) -> Term:
+        top, most = parts
+        is_short = top.is_Integer and most.is_Integer and top >= 0 and most <= _MOST_FACTORED
+        return (
+            sp.Add(*(Binomial.of(top, sp.Integer(k)) for k in range(most + 1))) if is_short else cls(*parts)
+        )
+
     def _eval_is_positive(self) -> bool | None:
         return all(part.is_nonnegative for part in self.args) or None
 
@@ -317,7 +358,7 @@ class Binder(Monotone):
     def named(cls, body: Term, ranges: Term, variables: Iterable[sp.Symbol]) -> Term:
         inner = (v.name for each in sp.Tuple(body, ranges).atoms(Binder) for v in each.args[2:])
         depth = 1 + max((int(name.split("#")[1]) for name in inner), default=0)
-        names = {v: type(v)(f"{stem(v)}#{depth}#{k}", real=True) for k, v in enumerate(variables)}
+        names = {v: type(v)(f"#{depth}#{k}", real=True) for k, v in enumerate(variables)}
         return cls(body.xreplace(names), ranges.xreplace(names), *names.values())
 
     def opened(self) -> tuple[Term, Term, list[sp.Symbol]]:

@@ -313,6 +313,7 @@ GROWTH_BOUND = Lemma(
     "A class with values -1 and +1 has R <= sqrt(2 log Π(n)/n) on every sample of n points.",
     ("the class has two outputs",),
     forms=(
+        Form("R(H) <= ((b - a)/2)*sqrt(2*log(growth(H, n))/n)", "H in [a, b]"),
         Form(
             "R(H) <= sqrt(2*log(size(H))/n)",
             "abs(H) <= 1",

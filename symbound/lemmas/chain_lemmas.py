@@ -1,6 +1,6 @@
 """Bounds for linear classes, kernels and networks."""
 
-from symbound.derivation.steps import Lemma
+from symbound.derivation.steps import Form, Lemma
 
 DUDLEY = Lemma(
     "dudley",
@@ -37,6 +37,10 @@ LINEAR_L2 = Lemma(
     "linear-l2",
     "The cross terms vanish",
     "E||Σ σ_i x_i||² = Σ ||x_i||². So linear functions with ||w||_2 <= B have R <= B sqrt(Σ ||x_i||²)/n.",
+    forms=(
+        Form("Esigma(norm(sum(sigma*u(x)), 2)^2) = sum(norm(u(x), 2)^2)"),
+        Form("Esigma(sum(sigma*u(x))^2) = sum(u(x)^2)"),
+    ),
 )
 LINEAR_L1 = Lemma(
     "linear-l1",

@@ -20,7 +20,12 @@ COVER_COUNT = Lemma(
     "regions, and into exactly that many if any k of their normals are independent. Without the common "
     "point, the count is C(n, 0) + ... + C(n, k).",
 )
-PASCAL = Lemma("pascal", "Pascal's rule", "C(n - 1, k - 1) + C(n - 1, k) = C(n, k).")
+PASCAL = Lemma(
+    "pascal",
+    "Pascal's rule",
+    "C(n - 1, k - 1) + C(n - 1, k) = C(n, k).",
+    is_rule=True,
+)
 ARRANGEMENT = Lemma(
     "arrangement",
     "List the labelings",
@@ -59,7 +64,10 @@ GROWTH_LINE = Lemma(
     ("the class compares one feature with parameters that can be placed in any order that it allows",),
 )
 BOTH_HALVES = Lemma(
-    "both-halves", "Put the halves together", "A quantity lies between a lower and an upper bound on it."
+    "both-halves",
+    "Put the halves together",
+    "A quantity lies between a lower and an upper bound on it.",
+    is_rule=True,
 )
 VC_SINE = Lemma(
     "vc-sine",

@@ -7,6 +7,7 @@ WALK_ABS = Lemma(
     "A simple random walk",
     "E|σ_1 + ... + σ_m| = m 2^(1-m) C(m - 1, floor((m - 1)/2)).",
     ("m >= 1",),
+    forms=(Form("Esigma(abs(sum(sigma))) = n*2^(1 - n)*binomial(n - 1, floor((n - 1)/2))"),),
 )
 DOMINANT_TERM = Lemma(
     "dominant-term",
@@ -39,12 +40,16 @@ DEFINITION = Lemma(
     "The empirical Rademacher complexity is the expectation, over independent fair signs σ_i, of the "
     "supremum over the class of (1/n) Σ σ_i f(x_i).",
     ("n >= 1", "the class is not empty"),
-    forms=(Form("R(F) = (1/n)*Esigma(sup(sum(sigma*f), f in F))", why="Write out the complexity."),),
+    forms=(
+        Form("R(F) = (1/n)*Esigma(sup(sum(sigma*f), f in F))", why="Write out the complexity."),
+        Form("Rabs(F) = (1/n)*Esigma(sup(abs(sum(sigma*f)), f in F))"),
+    ),
 )
 ENUMERATION = Lemma(
     "enumeration",
     "Average over the sign vectors",
     "All 2^n sign vectors are equally likely, so an expectation over them is a plain mean.",
+    is_rule=True,
 )
 HAMMING_DISTANCE = Lemma(
     "hamming-distance",
@@ -75,6 +80,7 @@ PIECES = Lemma(
     "Between the values of the constants at which some sign vector changes its winner, the mean of the "
     "suprema is the mean of the winners' values.",
     ("each supremum is continuous in the constants",),
+    is_rule=True,
 )
 MONTE_CARLO = Lemma(
     "monte-carlo",

@@ -1,6 +1,6 @@
 """Parameter sets."""
 
-from symbound.derivation.steps import Lemma
+from symbound.derivation.steps import Form, Lemma
 
 SUPPORT_LP_BALL = Lemma(
     "support-lp-ball",
@@ -8,6 +8,12 @@ SUPPORT_LP_BALL = Lemma(
     "Over ||w||_p <= B, the supremum of <w, v> is B ||v||_q with 1/p + 1/q = 1. For p <= 1, q is infinite. "
     "If w_j >= 0 is required, max(v_j, 0) replaces v_j.",
     ("p > 0", "B >= 0"),
+    forms=(
+        Form("sup(dot(w, v), norm(w, p) <= B) = B*norm(v, p/(p - 1))", "B >= 0; p > 1"),
+        Form("sup(dot(w, v), norm(w, 1) <= B) = B*norm(v, inf)", "B >= 0"),
+        Form("sup(dot(w, v), norm(w, inf) <= B) = B*norm(v, 1)", "B >= 0"),
+        Form("sup(w*v, abs(w) <= B) = B*abs(v)", "B >= 0"),
+    ),
 )
 SUPPORT_ELLIPSOID = Lemma(
     "support-ellipsoid",
@@ -29,6 +35,13 @@ SUPPORT_BOX = Lemma(
     "Over l <= w <= u, the supremum of <w, v> is the sum of c_j v_j + r_j |v_j|, "
     "with midpoints c = (l + u)/2 and half-widths r = (u - l)/2.",
     ("no constraint links two coordinates", "l <= u"),
+    forms=tuple(
+        Form(
+            f"sup(w*v, w in {ends[0]}l, u{ends[1]}) = ((l + u)/2)*v + ((u - l)/2)*abs(v)",
+            "l <= u" if ends == "[]" else "l < u",
+        )
+        for ends in ("[]", "[)", "(]", "()")
+    ),
 )
 SUPPORT_RKHS_BALL = Lemma(
     "support-rkhs-ball",

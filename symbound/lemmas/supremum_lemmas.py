@@ -1,11 +1,13 @@
 """Suprema."""
 
-from symbound.derivation.steps import Lemma
+from symbound.derivation.steps import Form, Lemma
 
 UNION_SUPREMUM = Lemma(
     "union-supremum",
     "Union of classes",
     "For each sign vector, the supremum over a union is the largest of the suprema over its members.",
+    forms=(Form("sup(a(f), f in union(F, G)) = max(sup(a(f), f in F), sup(a(f), f in G))"),),
+    is_rule=True,
 )
 RECODING = Lemma(
     "recoding",
@@ -21,6 +23,7 @@ CANDIDATES = Lemma(
     ("the function is continuous",),
     formerly="A continuous function on a closed interval is largest at an end, at a kink, or where its "
     "derivative is 0. If the derivative keeps its sign, it is largest at an end.",
+    is_rule=True,
 )
 KINKS = Lemma(
     "kinks",
@@ -69,11 +72,13 @@ SUBSTITUTION = Lemma(
     "substitution",
     "Substitute",
     "Choosing a function of a parametrised class is choosing its parameters.",
+    is_rule=True,
 )
 CASES = Lemma(
     "cases",
     "Split into cases",
     "The supremum over a union of parameter sets is the largest of the suprema over each.",
+    is_rule=True,
 )
 ENDPOINTS = Lemma(
     "endpoints",
@@ -81,12 +86,22 @@ ENDPOINTS = Lemma(
     "A function that is affine in one parameter, for any values of the others, is largest at an end of its "
     "interval.",
     ("the interval is closed and bounded", "no constraint links the parameter to another"),
+    forms=(Form("sup(w*v, w in [l, u]) = max(l*v, u*v)", "l <= u"),),
 )
 LINEAR_REDUCTION = Lemma(
     "linear-reduction",
     "Collect terms",
     "If f(x) = <w, φ(x)> + g(x), the sum of σ_i f(x_i) is <w, v> plus the sum of σ_i g(x_i), "
     "where v is the sum of σ_i φ(x_i).",
+    forms=(
+        Form(
+            "sup(sum(s(x)*(w*u(x) + v(x))), w in [l, h]) = sup(w*sum(s(x)*u(x)), w in [l, h]) + "
+            "sum(s(x)*v(x))",
+            "l <= h",
+        ),
+        Form("R(F) = (1/n)*Esigma(sup(sum(sigma*f), f in F))"),
+    ),
+    is_rule=True,
 )
 REPARAMETRISATION = Lemma(
     "reparametrisation",

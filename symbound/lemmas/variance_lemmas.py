@@ -131,7 +131,10 @@ INFINITE_SPREAD = Lemma(
     ("the test point is independent of the dataset",),
 )
 THREE_TERMS = Lemma(
-    "three-terms", "Add the three terms", "A sum is known as well as the least known of its terms."
+    "three-terms",
+    "Add the three terms",
+    "A sum is known as well as the least known of its terms.",
+    is_rule=True,
 )
 RANDOM_WEIGHTS = Lemma(
     "random-weights",

@@ -8,7 +8,7 @@ import sympy as sp
 from symbound.derivation import notation as nt
 from symbound.derivation.notation import probability_nodes as st
 from symbound.derivation.result import Result
-from symbound.derivation.steps import Proof, Prose, listed, say
+from symbound.derivation.steps import Proof, Prose, at, listed, say
 from symbound.errors import InputError, UnsupportedError, argument
 from symbound.language.to_sympy import Reader
 from symbound.lemmas.arithmetic_lemmas import EVALUATION
@@ -196,6 +196,7 @@ class Capacity:
             nt.product(d, st.Log(nt.Over(scaled, d) if d != 1 else scaled)),
             SAUER_EXPONENTIAL,
             say("The sum is at most {}.", nt.Power(nt.Over(scaled, d), d)),
+            bindings=[at(m=written, d=d)],
             checked=[premise for premise in premises if facts.holds(premise[0])],
             assumed=[premise for premise in premises if not facts.holds(premise[0])],
         )

@@ -122,8 +122,9 @@ def _supported(objective: Objective, blocks: list[SupportScore]) -> Piece:
     forms, remarks = zip(*(_with_escapes(objective, block) for block in blocks))
     reason = say("Each parameter is chosen on its own.") if len(blocks) > 1 else ()
     details = [block.set.explanation(block.v) + remark for block, remark in zip(blocks, remarks)]
+    uses = [use for block in blocks if (use := block.set.instance(block.v))]
     objective.rewrites.append(
-        Rewrite(supremum, nt.terms(*forms), sets[0].lemma, reason, details=tuple(details))
+        Rewrite(supremum, nt.terms(*forms), sets[0].lemma, reason, bindings=uses, details=tuple(details))
     )
     return Piece(body, supremum, SumScore(tuple(blocks)))
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import sympy as sp
 
 from symbound.derivation import notation as nt
-from symbound.derivation.steps import Equation, Lemma, Proof, Prose, Table, listed, say
+from symbound.derivation.steps import Equation, Instance, Lemma, Proof, Prose, Table, listed, say
 from symbound.lemmas.arithmetic_lemmas import EVALUATION
 
 CLASS = nt.Script("F")
@@ -26,6 +26,7 @@ class Rewrite:
     checked: Sequence[Prose] = ()
     assumed: Sequence[Prose] = ()
     table: Table | None = None
+    bindings: Sequence[Instance] = ()
     details: tuple[Prose, ...] = ()  # a few are listed after the reason, which similar rewrites share
 
 
@@ -61,6 +62,7 @@ def replay(
             assumed=list(dict.fromkeys(premise for rewrite in batch for premise in rewrite.assumed)),
             equations=list(dict.fromkeys(equation for rewrite in batch for equation in rewrite.equations)),
             table=batch[0].table,
+            bindings=list(dict.fromkeys(use for rewrite in batch for use in rewrite.bindings)),
         )
         lead = ()
         pending = {before: rewrite for before, rewrite in pending.items() if before not in changes}

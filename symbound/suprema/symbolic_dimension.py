@@ -12,7 +12,7 @@ import sympy as sp
 from symbound import mentions
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import COORDINATE, INPUT, LABEL, POINT
-from symbound.derivation.steps import say
+from symbound.derivation.steps import at, say
 from symbound.derivation.typed_notation import written, written_clauses
 from symbound.errors import UnsupportedError
 from symbound.lemmas.supremum_lemmas import SUBSTITUTION
@@ -30,6 +30,7 @@ from symbound.suprema.definedness import check_defined
 from symbound.suprema.linear_supremum import Piece, collect
 from symbound.suprema.linearisation import Linearised, linearised
 from symbound.suprema.objective import Objective
+from symbound.suprema.rewrites import Rewrite
 from symbound.suprema.scores import FormulaScore, Score
 
 _NEEDS_DIMENSION = ("This class has no closed form for a symbolic dimension. ", mentions.GIVE_DIMENSION)
@@ -124,7 +125,9 @@ def _piece(objective: Objective, declaration: Declaration, instance: Instance, w
     body = nt.Inner(w, v)
     supremum = nt.Sup(body, nt.Listing(w), written_clauses(own, instance.renamed))
     form = whole.set.in_any_dimension(v, v_j, COORDINATE, setting.dimension)
-    objective.rewrite(supremum, form, whole.set.lemma, whole.set.explanation_in_any_dimension(w, v, v_j))
+    reason, use = whole.set.explanation_in_any_dimension(w, v, v_j), dict(whole.set.instance((v,)))
+    uses = [at(**use | {"v": v})] if use else []
+    objective.rewrites.append(Rewrite(supremum, form, whole.set.lemma, reason, bindings=uses))
     centre = whole.set.centre
     is_even = centre is not None and not any(centre) and len(whole.set.rays) != 1
     return Piece(body, supremum, FormulaScore(form, (v_j, v), is_even))

@@ -3,7 +3,7 @@
 Each rule yields chains for `part`. `inner` is the class, or the classes, that `part` is built from.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import sympy as sp
 
@@ -12,7 +12,7 @@ from symbound.derivation import notation as nt
 from symbound.derivation.indices import POINT
 from symbound.derivation.name_clashes import AuxiliarySymbol
 from symbound.derivation.notation import probability_nodes as st
-from symbound.derivation.steps import Equation, Proof, say
+from symbound.derivation.steps import Equation, Instance, Proof, at, say
 from symbound.lemmas.calculus_lemmas import (
     BOUNDED_WEIGHT,
     CONTRACTION,
@@ -58,6 +58,12 @@ def single_function(part: Part) -> Iterator[Route]:
     yield Route.of(TRANSLATION.name, proof, sp.S.Zero)
 
 
+def _in_pairs(inner: Sequence[Part], join: Callable[..., sp.Expr]) -> list[Instance]:
+    """The uses of a lemma about two classes that take several apart, the last one first."""
+    names = [each.name for each in inner]
+    return [at(F=join(*names[:k]) if k > 1 else names[0], G=names[k]) for k in range(len(names) - 1, 0, -1)]
+
+
 def by_sum(inner: Sequence[Part], is_independent: bool, part: Part) -> Iterator[Route]:
     """Bound a sum of classes by the sum of their complexities, with equality if they are independent."""
     reason = say("The supremum of a sum is at most the sum of the suprema.")
@@ -65,7 +71,15 @@ def by_sum(inner: Sequence[Part], is_independent: bool, part: Part) -> Iterator[
         _, reason = BY_PARTS[Sum]
     if len(inner) == 1:
         reason = say("What holds no parameter is one fixed function, and adds nothing.")
-    yield from bound_through(part, inner, "=" if is_independent else "≤", nt.terms, MINKOWSKI_SUM, reason)
+    yield from bound_through(
+        part,
+        inner,
+        "=" if is_independent else "≤",
+        nt.terms,
+        MINKOWSKI_SUM,
+        reason,
+        bindings=_in_pairs(inner, nt.terms),
+    )
 
 
 def by_scaling(inner: Part, factor: sp.Expr, part: Part) -> Iterator[Route]:
@@ -77,12 +91,20 @@ def by_scaling(inner: Part, factor: sp.Expr, part: Part) -> Iterator[Route]:
         factor,
         inner.name,
     )
-    yield from bound_through(part, [inner], "=", lambda r: nt.product(size, r), SCALING, reason)
+    yield from bound_through(
+        part,
+        [inner],
+        "=",
+        lambda r: nt.product(size, r),
+        SCALING,
+        reason,
+        bindings=[at(c=factor, F=inner.name)],
+    )
 
 
 def convex_hull(inner: Part, part: Part) -> Iterator[Route]:
     """Show that a convex hull has the complexity of the class itself."""
-    yield from bound_through(part, [inner], "=", lambda r: r, *BY_PARTS[Hull])
+    yield from bound_through(part, [inner], "=", lambda r: r, *BY_PARTS[Hull], bindings=[at(F=inner.name)])
 
 
 def zero_one_loss(inner: Part, gap: sp.Expr, part: Part) -> Iterator[Route]:
@@ -114,6 +136,8 @@ def by_contraction(inner: Part, outer: sp.Expr, written: sp.Expr, part: Part) ->
         inner.name,
         slope.constant,
     )
+    member = AuxiliarySymbol("f")
+    as_map = nt.Chain(member, "↦", written.xreplace({sp.Symbol(t.name): member, t: member}))
     checked = [
         say("the slope of {} is at most {} in size on {}", phi, slope.constant, written_span(slope.on))
     ]
@@ -128,6 +152,7 @@ def by_contraction(inner: Part, outer: sp.Expr, written: sp.Expr, part: Part) ->
         reason,
         checked=checked,
         equations=[Equation(nt.Call(phi, t), written)],
+        bindings=[at(F=inner.name, phi=as_map, mu=slope.constant)],
     )
 
 
@@ -139,7 +164,9 @@ def by_max_or_min(inner: Sequence[Part], part: Part) -> Iterator[Route]:
         "Write {}, and likewise a minimum. The absolute value is 1-Lipschitz, so contraction applies.",
         identity,
     )
-    yield from bound_through(part, inner, "≤", nt.terms, MAX_OF_CLASSES, reason)
+    yield from bound_through(
+        part, inner, "≤", nt.terms, MAX_OF_CLASSES, reason, bindings=_in_pairs(inner, nt.Largest)
+    )
 
 
 def by_union(inner: Sequence[Part], part: Part) -> Iterator[Route]:
@@ -229,5 +256,6 @@ def by_product(inner: Sequence[Part], part: Part) -> Iterator[Route]:
         lambda *r: nt.product(sum(sizes), nt.Terms(*r)),
         PRODUCT_OF_CLASSES,
         reason,
+        bindings=[at(F=inner[0].name, G=inner[1].name, a=sizes[0], b=sizes[1])],
         checked=checked,
     )

@@ -10,7 +10,7 @@ from symbound.complexity.chains.route import ChainSearch, conclude
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import COORDINATE, INPUT, POINT
 from symbound.derivation.notation import probability_nodes as st
-from symbound.derivation.steps import Equation, Proof, Prose, say
+from symbound.derivation.steps import Equation, Proof, Prose, at, say
 from symbound.lemmas.arithmetic_lemmas import EVALUATION
 from symbound.lemmas.proof_lemmas import LARGEST_POINTS
 from symbound.model.domain import square_of
@@ -82,7 +82,8 @@ class Features:
                 reason = say(
                     "Each of the {} points has {}.", size, nt.Chain(self.norm(self.point, 2), "≤", reach)
                 )
-                conclude(proof, factor * reach / sp.sqrt(size), LARGEST_POINTS, reason)
+                use = at(u=self.norm(self.point, 2), a=reach)
+                conclude(proof, factor * reach / sp.sqrt(size), LARGEST_POINTS, reason, bindings=[use])
                 return
         total = domain.total(sp.Add(*map(square_of, self.vectors)))
         if total.has(sp.Sum) and size.is_Symbol and factor != 0:

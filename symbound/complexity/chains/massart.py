@@ -11,7 +11,7 @@ from symbound.complexity.chains.calculus import written_span
 from symbound.complexity.chains.route import ChainSearch, Part, Route, Rule, conclude
 from symbound.derivation import notation as nt
 from symbound.derivation.notation import probability_nodes as st
-from symbound.derivation.steps import Proof, Prose, say
+from symbound.derivation.steps import Proof, Prose, at, say
 from symbound.errors import UnsupportedError
 from symbound.lemmas.arithmetic_lemmas import COMBINING, EVALUATION
 from symbound.lemmas.calculus_lemmas import GROWTH_BOUND, MASSART
@@ -120,6 +120,7 @@ def by_growth(capacity: Capacity, part: Part) -> Iterator[Route]:
             GROWTH_BOUND,
             reason,
             checked=[say("the class has two outputs")],
+            bindings=[at(H=part.name, a=part.span.low, b=part.span.high)],
         )
         proof.steps += growth.proof.steps
         root = nt.Root(nt.Over(nt.Product(2, growth.proof.current), part.context.size))

@@ -11,13 +11,14 @@ from symbound.derivation import notation as nt
 from symbound.derivation.indices import COORDINATE, POINT, SIGMA
 from symbound.derivation.name_clashes import AuxiliarySymbol
 from symbound.derivation.notation import probability_nodes as st
-from symbound.derivation.steps import Proof, Prose, listed, say
+from symbound.derivation.steps import Proof, Prose, at, listed, say
 from symbound.lemmas.absolute_lemmas import KHINTCHINE
 from symbound.lemmas.chain_lemmas import LINEAR_L1, LINEAR_L2, LINEAR_LP
 from symbound.lemmas.proof_lemmas import JENSEN
 from symbound.lemmas.support_lemmas import SUPPORT_LP_BALL
 from symbound.lemmas.supremum_lemmas import LINEAR_REDUCTION
 from symbound.model.norms import Coordinates, NormBall, norm_factor, norm_of
+from symbound.model.sets.ball import dual_norm_at
 from symbound.model.setting import SIZE
 from symbound.numerics.facts import Facts
 
@@ -91,7 +92,14 @@ class _Chains:
         proof = Proof(self.part.complexity)
         supremum = nt.Sup(body, nt.Listing(w), nt.Listing(*conditions))
         line = nt.Product(nt.Over(1, self.n), nt.Mean(supremum))
-        proof.advance("=" if is_same else "≤", line, LINEAR_REDUCTION, reason, equations=features.equations)
+        proof.advance(
+            "=" if is_same else "≤",
+            line,
+            LINEAR_REDUCTION,
+            reason,
+            equations=features.equations,
+            bindings=[at(F=self.part.name)],
+        )
         return proof, w, v
 
     def _dual(self, p: sp.Expr, q: sp.Expr, radius: sp.Expr) -> tuple[Proof, sp.Expr]:
@@ -107,6 +115,7 @@ class _Chains:
             nt.Product(self.search.over_n(radius), nt.Mean(self.features.norm(v, q))),
             SUPPORT_LP_BALL,
             reason,
+            bindings=[at(v=v, B=radius) if self.features.base is None else dual_norm_at(v, p, radius)],
         )
         return proof, v
 
@@ -139,6 +148,7 @@ class _Chains:
             nt.Product(lead, squared),
             JENSEN,
             say("The square root is concave, so a mean is at most the root of the mean square."),
+            bindings=[at(z=features.norm(v, 2))],
         )
         k = AuxiliarySymbol("k")
         reason = say(
@@ -147,7 +157,9 @@ class _Chains:
             nt.Chain(POINT, "≠", k),
             nt.Chain(nt.Power(SIGMA[POINT], 2), "=", 1),
         )
-        proof.equals(nt.Product(lead, features.root_of_squares), LINEAR_L2, reason)
+        proof.equals(
+            nt.Product(lead, features.root_of_squares), LINEAR_L2, reason, bindings=[at(u=features.point)]
+        )
         features.put_in_squares(proof, radius)
         return Route.of(LINEAR_L2.name, proof)
 

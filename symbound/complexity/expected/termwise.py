@@ -17,7 +17,7 @@ from symbound.derivation import notation as nt
 from symbound.derivation.indices import LABEL, POINT, SIGMA
 from symbound.derivation.notation import probability_nodes as st
 from symbound.derivation.notation.textbook_form import factored
-from symbound.derivation.steps import Proof, say
+from symbound.derivation.steps import Proof, at, say
 from symbound.lemmas.arithmetic_lemmas import EVALUATION
 from symbound.lemmas.sign_lemmas import DEFINITION, UNBOUNDED_DIRECTION
 from symbound.model.sets.ball import Ball
@@ -26,6 +26,7 @@ from symbound.numerics.effort import Guarantee
 from symbound.solving.context import Context
 from symbound.solving.planner import attempt, method
 from symbound.suprema.objective import Objective
+from symbound.suprema.rewrites import CLASS
 from symbound.suprema.scores import FixedScore, FormulaScore, Score
 from symbound.suprema.support_score import SupportScore
 
@@ -49,7 +50,7 @@ def _reduced(problem: ExpectedRademacher, objective: Objective) -> Proof:
         nt.Mark("E"),
     )
     both = st.Expectation(objective.written(), nt.Listing(SAMPLE, nt.Mark("sigma")))
-    proof.equals(both, DEFINITION, reason)
+    proof.equals(both, DEFINITION, reason, bindings=[at(F=CLASS)])
     objective.derive(proof, st.Expectation)
     return proof
 

@@ -12,7 +12,7 @@ import sympy as sp
 from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.notation.textbook_form import factored, relation_mark
-from symbound.derivation.steps import Prose, say
+from symbound.derivation.steps import Instance, Prose, at, say
 from symbound.errors import TooLargeError
 from symbound.lemmas.support_lemmas import SUPPORT_LP_BALL
 from symbound.model.recognition.constraints import Knowledge, Symbols
@@ -34,6 +34,11 @@ from symbound.numerics.max_over import MaxOver
 from symbound.numerics.polyhedra import Vector, inner, unit_vector
 
 _STEEP = 16  # an exponent past which the powers of ordinary data overflow
+
+
+def dual_norm_at(v: sp.Expr, p: sp.Expr, radius: sp.Expr) -> Instance:
+    """The values of the lemma for a centred ball. It has formulas of their own for p = 1 and p = ∞."""
+    return at(v=v, B=radius) if p in (1, sp.oo) else at(v=v, p=p, B=radius)
 
 
 @dataclass(frozen=True)
@@ -207,6 +212,12 @@ class Ball(RoundSet):
         ]
         spread = nt.product(factored(self.radius), nt.Norm(nt.Row(*pulls), self.q))
         return nt.terms(nt.combination(self.middle, v), spread)
+
+    def instance(self, v: Vector) -> Instance:
+        is_plain = (
+            not (any(self.middle) or any(self.signs)) and set(self.scales) == {1} and self.operator == "<="
+        )
+        return dual_norm_at(nt.Row(*v), self.p, self.radius) if is_plain else ()
 
     def explanation(self, v: Vector) -> Prose:
         words: Prose = ()

@@ -7,7 +7,7 @@ import sympy as sp
 
 from symbound.derivation import notation as nt
 from symbound.derivation.notation.textbook_form import factored
-from symbound.derivation.steps import Prose, say
+from symbound.derivation.steps import Instance, Prose, at, say
 from symbound.lemmas.support_lemmas import SUPPORT_BOX
 from symbound.model.sets.parameter_set import Maximiser, ParameterSet
 from symbound.numerics.facts import Facts, all_hold
@@ -91,6 +91,9 @@ class Interval(ParameterSet):
         return nt.terms(
             nt.product(factored(self.centre[0]), v[0]), nt.product(factored(self.radius), nt.Bars(v[0]))
         )
+
+    def instance(self, v: Vector) -> Instance:
+        return () if self.rays else at(l=self.low, u=self.high, v=v[0])
 
     def explanation(self, v: Vector) -> Prose:
         (w,), term = self.symbols, nt.Product(*self.symbols, *v)

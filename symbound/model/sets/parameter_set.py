@@ -10,7 +10,7 @@ import sympy as sp
 
 from symbound import mentions
 from symbound.derivation import notation as nt
-from symbound.derivation.steps import Lemma, Prose
+from symbound.derivation.steps import Instance, Lemma, Prose
 from symbound.errors import UnsupportedError
 from symbound.model.recognition.constraints import Knowledge, Relation, Symbols
 from symbound.model.sets.region import Region
@@ -77,6 +77,10 @@ class ParameterSet(ABC):
     @abstractmethod
     def explanation(self, v: Vector) -> Prose:
         """Why the support function is what it is, for a student."""
+
+    def instance(self, v: Vector) -> Instance:
+        """The values at which a formula of the set's lemma gives its support function, if one does."""
+        return ()
 
     @property
     def rays(self) -> tuple[Vector, ...]:

@@ -154,6 +154,8 @@ def _expanded(scope: Scope, node: sp.Basic) -> sp.Basic:
 
 
 def _expectation(scope: Scope, node: sp.Basic) -> Array:
+    if scope.world.problem.ask == "falsify" and not scope.pins:
+        raise Unknown("the distribution of a counterexample is read only for its answer")
     body, *over = node.args
     whole = _expanded(scope, body)
     if scope.pins and body in scope.pins:

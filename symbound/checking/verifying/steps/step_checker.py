@@ -7,7 +7,7 @@ from functools import cached_property, partial
 
 import sympy as sp
 
-from symbound.checking.verifying.evaluation.array_arithmetic import Wrong
+from symbound.checking.verifying.evaluation.array_arithmetic import Unknown, Wrong
 from symbound.checking.verifying.evaluation.node_inspection import comparisons, kind, names_in, nodes
 from symbound.checking.verifying.evaluation.scope import ProblemInstance, Scope, once
 from symbound.checking.verifying.evaluation.symbolic_checks import is_identity
@@ -17,11 +17,13 @@ from symbound.checking.verifying.steps import stepwise_cases, table_check, theor
 from symbound.checking.verifying.steps.earlier_steps import StepRelations, follows
 from symbound.checking.verifying.steps.equations import claims_of, defining
 from symbound.checking.verifying.steps.instances import Instances
+from symbound.checking.verifying.steps.kernel_check import KernelCheck
 from symbound.checking.verifying.steps.relation_check import judge
 from symbound.checking.verifying.steps.verdicts import BY_SIMULATION, UNFORESEEN, Verdict, across_instances
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Step
 from symbound.kernel.step_rules import WrongLemma, cited
+from symbound.kernel.terms import Unreadable
 
 # Lemmas that do nothing but put together what earlier steps found.
 _BOOKKEEPING = ("combining", "both-halves", "three-terms")
@@ -47,6 +49,12 @@ class StepChecker:
         is_large = problem.size is not None and problem.size.is_Integer and problem.size > _FEW
         return self.instances.worlds(is_small=True) if is_large else []
 
+    @cached_property
+    def _kernel(self) -> KernelCheck | None:
+        with suppress(Unreadable, Unknown, *UNFORESEEN):
+            return KernelCheck.of(self.instances, self.scopes[0])
+        return None
+
     def check(self, step: Step, subject: sp.Basic, so_far: str) -> Verdict:
         before, self.scopes = self.scopes, [defining(scope, step) for scope in self.scopes]
         if before and before[0].edition != self.scopes[0].edition:
@@ -70,6 +78,10 @@ class StepChecker:
         verdict = self._main(step, own, all(aside.has_passed for aside in asides))
         if self.scopes and verdict.status != "failed":
             verdict = stepwise_cases.check(self.instances, self.scopes[0], step) or verdict
+        if self._kernel and (
+            by_kernel := self._kernel.check(step, self.scopes[0], verdict, dict(zip(claims, asides)))
+        ):
+            verdict = verdict if verdict.status == "failed" else by_kernel
         if (
             verdict.status == "not checked"
             and subject != step.left
