@@ -33,6 +33,7 @@ sb.cross_validate([lines, cuts], sample, folds=[([0], [1]), ([1], [0])], ridge=n
 sb.select_class((lines, cuts), n=10, empirical_costs=np.zeros(2), weights=["1/2", 0.25])
 sb.falsify("R(F) <= B", values={"F": lines, "B": 2, "sample": [1, 2]})
 judgement = sb.prove("R(F) <= B", premises=["B > 2"], values={"F": lines, "sample": [1, 2]})
+sb.verify(judgement)
 assert_type(judgement.proof, sb.Result | None)
 assert_type(sb.grade(judgement, "true").correct, bool | None)
 sb.sheet(Path("a1.toml"), "out", formats=["latex"])

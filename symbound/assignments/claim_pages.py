@@ -5,27 +5,15 @@ from dataclasses import replace
 from typing import Any
 
 from symbound.assignments.problem_data import Fact, sample_facts
-from symbound.checking.falsifying.bindings import Bindings
-from symbound.checking.falsifying.claim import Claim
 from symbound.checking.proving.judgement import Judgement
-from symbound.checking.proving.prove import _Attempt
-from symbound.checking.stated_claim import StatedClaim
+from symbound.checking.proving.posed_claim import PosedClaim
 from symbound.derivation.outline import Block, Heading, Paragraph
-from symbound.derivation.steps import Given, say
-
-
-def _stated(problem: Mapping[str, Any]) -> list[Given]:
-    """Return the lines with which a proof would begin, whether or not there is one."""
-    claim, premises = problem["claim"], problem.get("premises", "")
-    read = Claim(claim, premises, Bindings.of(problem.get("values")))
-    attempt = _Attempt(read, StatedClaim.of(claim, premises, read.classes), problem)
-    is_all_given = read.classes and not (read.drawn_classes or read.is_random)  # and may be unbounded
-    return [*attempt.givens(), *(() if is_all_given else attempt._standing())]
+from symbound.derivation.steps import say
 
 
 def claim_facts(problem: Mapping[str, Any]) -> list[Fact]:
     """Return what the handout states. The claim comes last, next to the task."""
-    claim, *others = map(Fact, _stated(problem))
+    claim, *others = map(Fact, PosedClaim.of(problem).givens())
     sample = dict(problem.get("values", {}).get("sample", {}))
     sample.pop("support", None)  # the premises have it
     if "points" in sample and problem["premises"] == f"n = {len(sample['points'])}":
@@ -35,7 +23,7 @@ def claim_facts(problem: Mapping[str, Any]) -> list[Fact]:
 
 def claim_solution(judgement: Judgement) -> Iterator[Block]:
     """Yield the verdict, and then the proof or the counterexample without what the handout has stated."""
-    stated, problem = _stated(judgement.problem), judgement.problem
+    stated, problem = list(PosedClaim.of(judgement.problem).givens()), judgement.problem
     restated = ["Claim", "Premises"] + ["Sample"] * ("points" in problem.get("values", {}).get("sample", {}))
     givens = [
         each for each in judgement.derivation.givens if each not in stated and each.label not in restated

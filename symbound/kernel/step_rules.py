@@ -127,7 +127,7 @@ class Kernel:
         ):
             raise WrongLemma(f"the values that the step gives fit no formula of {lemma.name}")
         if lemma.is_rule and not _has_operators_of(lemma, step):
-            raise WrongLemma(f"the step has nothing that {lemma.name} is about")
+            raise NotShown(f"the step has nothing that {lemma.name} is about")
         if not self.is_random and _is_random(sp.Tuple(step.left, step.right)):
             raise NotShown("the premises are about one sample, and this step is about all")
         left, right = reader(step.left), reader(step.right)

@@ -71,7 +71,7 @@ CONTRACTION = Lemma(
                 Link(
                     "= sup(u(f) + mu*f, f in F) + sup(u(g) - mu*g, g in F)",
                     "support-product",
-                    "The two members part again. So replacing the map by the factor {mu} at one point cannot "
+                    "The two members part again. So putting {mu*f} for {phi(f, x)} at one point cannot "
                     "lower the mean over that point's sign.",
                 ),
                 Link(
@@ -89,7 +89,7 @@ CONTRACTION = Lemma(
                 Link(
                     "= mu*R(F)",
                     "empirical-rademacher",
-                    "The factor is not negative, so it comes out of the supremum.",
+                    "That is the complexity of {F}, times the Lipschitz constant.",
                     "F = F",
                 ),
             ),
@@ -593,7 +593,7 @@ SAME_CLASS = Lemma(
     forms=(
         Form(
             "R(union(F + G, F + H)) = R(F + union(G, H))",
-            why="Each member is one of {F}, plus one of {G} or of {H}.",
+            why="Each member is one of {F}, plus one of {union(G, H)}.",
         ),
         Form("R(F) = R(G)", "subset(F, G); subset(G, F)", "The classes {F} and {G} have the same members."),
         Form(

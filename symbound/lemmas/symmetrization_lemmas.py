@@ -95,8 +95,8 @@ SAME_LAW = Lemma(
     ),
 )
 _GHOST = (
-    "Write each expectation as the mean over a second sample, and take that mean last. By Jensen's "
-    "inequality, that can only give more."
+    "Write each expectation as the mean over a second sample, whose points have a prime. From here on, the "
+    "outer mean is over both samples. By Jensen's inequality, taking that mean last can only give more."
 )
 _SWAP = (
     "Exchanging a point with its twin changes no distribution, and changes the sign of their difference. "

@@ -124,3 +124,9 @@ def test_premises_that_only_the_report_lists_are_not_taken_as_checked():
 def test_a_damaged_report_is_refused(damage):
     with pytest.raises(sb.SymboundError):
         examine_saved(json.dumps(json.loads(judged("proved").to_json()) | damage), 0)
+
+
+@pytest.mark.slow
+def test_verify_takes_the_reports_themselves():
+    assert sb.verify(judged("proved")).ok and sb.verify(sb.falsify(UNION)).ok
+    assert sb.verify(judged("open")).verdict == "not confirmed"

@@ -28,6 +28,13 @@ class Judgement(Printed):
         For an open claim, the proof of the nearest statement that was found, or None.
     derivation
         The steps of whichever of these there is.
+
+    Examples
+    --------
+    >>> import symbound as sb
+    >>> judgement = sb.prove("R(-F) = R(F)")
+    >>> judgement.verdict, sb.verify(judgement).verdict
+    ('proved', 'confirmed')
     """
 
     proof: Result | None = None
@@ -38,6 +45,7 @@ class Judgement(Printed):
 
     @property
     def verdict(self) -> Literal["proved", "refuted", "open"]:
+        """Whether the claim was proved, was refuted or is open."""
         return "proved" if self.proof else "refuted" if self.counterexample else "open"
 
     @property

@@ -10,6 +10,7 @@ from symbound.checking.proving.chain_search import ChainSearch, Path
 from symbound.checking.proving.claim_circumstances import ClaimCircumstances
 from symbound.checking.proving.proof_steps import merged, proof_of, steps_of
 from symbound.derivation import notation as nt
+from symbound.derivation.notation import probability_nodes as st
 from symbound.derivation.steps import Step, say
 from symbound.kernel import terms
 from symbound.kernel.step_rules import NotShown, WrongLemma
@@ -93,7 +94,11 @@ class Prover:
         moves = (*up.moves, *down.moves)
         is_same = self.known.are_equal(up.end, down.end)
         has_proof = len(moves) == 1 and bool(moves[0].use.direction.form.proof)
-        return not (has_proof and is_same), len(moves) + (not is_same), not has_proof, len(down.moves)
+        # The kernel can see through sums and suprema in one leap, and a student cannot.
+        leap = (
+            0 if is_same else 3 if sp.Tuple(up.end, down.end).has(nt.Sup, st.Extremum, st.Expectation) else 1
+        )
+        return not (has_proof and is_same), len(moves) + leap, not has_proof, len(down.moves)
 
     def _written(self, up: Path, mark: str, down: Path) -> Iterator[list[Step]]:
         moves = (*up.moves, *down.moves)
@@ -125,7 +130,11 @@ class Prover:
         if not steps or not same(steps[start].left, left):
             return [
                 *steps,
-                replace(self._by_algebra(left, mark, right), lemma=COMBINING, reason=say("Put that in.")),
+                replace(
+                    self._by_algebra(left, mark, right),
+                    lemma=COMBINING,
+                    reason=say("The claim follows from the last line."),
+                ),
             ]
         steps[start] = replace(steps[start], left=left)
         if mark != "<" and same(steps[-1].right, right):

@@ -43,11 +43,6 @@ def _examine_report(report: dict[str, Any], seed: int) -> Verification:
     differing = {key for key in _STATED if report["problem"].get(key) != result.problem.get(key)}
     if keys != [held] or str(report["verdict"]).partition(" in ")[0] != _VERDICTS[held]:
         verdict = Verdict("failed", "the report's verdict is not what its result shows")
-    elif differing == {"premises"} and "proof" in report and held == "counterexample":
-        # `prove` lists the default premises too, and its search for a counterexample does not.
-        verdict = Verdict(
-            "not checked", "the premises that were checked are those on the counterexample's page"
-        )
     elif differing or "claim" not in result.problem:
         verdict = Verdict("failed", "the report's result is about another claim")
     else:

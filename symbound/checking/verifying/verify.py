@@ -10,6 +10,7 @@ from typing import cast
 import numpy as np
 
 from symbound import limits
+from symbound.checking.printed import Printed
 from symbound.checking.verifying.all_checks import examine
 from symbound.checking.verifying.evaluation.scope import OutOfTime
 from symbound.checking.verifying.verification_report import Verification
@@ -30,7 +31,7 @@ _ONE_THREAD = MappingProxyType(
 
 
 def verify(
-    result: Result | str, *, rng: Seed = 0, timeout: float | None = limits.VERIFY_SECONDS
+    result: Result | Printed | str, *, rng: Seed = 0, timeout: float | None = limits.VERIFY_SECONDS
 ) -> Verification:
     """Check every step of a result, and its answer against its problem.
 
@@ -39,8 +40,8 @@ def verify(
     Parameters
     ----------
     result
-        A Result, or the text of its `to_json()`. Text is read in a process of its own, which is ended at
-        the timeout.
+        A Result, what `prove` or `falsify` returns, or the text of their `to_json()`. All but a Result are
+        read in a process of their own, which is ended at the timeout.
     rng
         Seeds the instances and the simulations.
     timeout
@@ -67,6 +68,8 @@ def verify(
         seed = int(np.random.default_rng(cast("np.random.Generator", rng)).integers(2**31))
     except (TypeError, ValueError):
         raise InputError("rng must be a whole number from 0 on, a numpy Generator, or None.") from None
+    if isinstance(result, Printed) and hasattr(result, "counterexample") and hasattr(result, "to_json"):
+        result = result.to_json()
     if isinstance(result, str):
         return _in_own_process(result, seed, deadline)
     if not isinstance(result, Result):
