@@ -96,9 +96,8 @@ class Knowledge:
                         known._at_least_0(rest + t.times(weight, case)) for known, case in self._cases(part)
                     )
         for kind in (t.Expectation, t.Mean, t.Sum, t.Risk):
-            if (inside := _inside(gap, kind)) is not None and self._apart_from(kind.binds)._at_least_0(
-                inside
-            ):
+            moving = (*kind.binds, t.SAMPLE) if kind is t.Risk else kind.binds
+            if (inside := _inside(gap, kind)) is not None and self._apart_from(moving)._at_least_0(inside):
                 return True
         compared = [t.holds(a, "≤", b) for a, b in islice(_alike(gap), _MOST_PAIRS) if not (a - b).is_number]
         last = replace(self, depth=self.depth + 1)
@@ -146,8 +145,11 @@ class Knowledge:
         found = list(islice(known._members(outer, ()), 4 * _MOST_CHOICES))
         # The same member must serve at every point, so each is tried alone.
         found.sort(key=lambda each: each[0] != value)
+        # Functions that are built from the sample may agree on it, and still differ elsewhere.
         return any(
-            known._by_arithmetic(t.All(t.holds(value, "=", other), condition)) for other, condition in found
+            known._by_arithmetic(t.All(t.holds(value, "=", other), condition))
+            for other, condition in found
+            if t.SAMPLE not in t.free(value - other)
         )
 
     def _members(self, members: Term, seen: tuple[Term, ...]) -> Iterator[tuple[Term, Term]]:
@@ -209,7 +211,8 @@ class Knowledge:
         if isinstance(part, t.Sup):
             return islice(self._values(part), _MOST_CHOICES)
         if isinstance(part, t.Mean | t.Expectation) and isinstance(part.args[0], t.Sup):
-            return [(part.of(value), given) for value, given in self._below(part.args[0]) if given == t.TRUE]
+            inner = self._apart_from(part.binds)._below(part.args[0])
+            return [(part.of(value), given) for value, given in inner if given == t.TRUE]
         return [(part.args[0], t.TRUE)] if isinstance(part, t.Peak) else []
 
 

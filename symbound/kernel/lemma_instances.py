@@ -1,6 +1,7 @@
 """Put values into a lemma's formula, and refuse those that the formula does not allow."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -38,12 +39,16 @@ def instantiated(form: Form, values: Mapping[str, sp.Basic], reader: Reader) -> 
 
     def premises() -> Iterator[Term]:
         # Premises that hold for any classes are quicker to show so.
+        taken = sorted(each.args[0].name for each in sp.Tuple(*values.values()).atoms(nt.Script))
         built = {
-            name: nt.Script(f"{name}?") for name in written.classes if not isinstance(values[name], nt.Script)
+            name: nt.Script(f"{name}?{max(taken, key=len, default='')}")
+            for name in written.classes
+            if not isinstance(values[name], nt.Script)
         }
         for own in (built, {}) if built and written.premises else ({},):
             again = _reader(written, {**values, **own}, reader)
-            yield t.All(*map(again.statement, written.premises), *again.needs, *inner.needs)
+            with suppress(Misfit):  # of a variable that only the premises have
+                yield t.All(*map(again.statement, written.premises), *again.needs, *inner.needs)
 
     return Instantiated(claim, inner(written.claim.args[0]), premises)
 
@@ -78,7 +83,9 @@ def _value(
     # What the lemma takes no mean over is fixed throughout it.
     allowed |= {t.SAMPLE} if not written.is_random else set()
     allowed |= {t.SIGNS} if not written.claim.has(nt.Mean) else set()
-    if t.free(term) & {*t.HIDDEN} - allowed:
+    # Signs that the lemma flips by a function of the point must not meet another sample.
+    is_captured = "sigma" in listed and any(t.SIGNS in t.free(each) for each in term.atoms(t.Expectation))
+    if is_captured or t.free(term) & {*t.HIDDEN} - allowed:
         raise Misfit(f"{name} depends on more than the lemma allows")
     return term
 

@@ -44,7 +44,7 @@ class Kernel:
     premises: Knowledge
     names: frozenset[str]  # those that the problem speaks of. Any other is arbitrary
     is_random: bool  # whether the premises hold for every sample, and not only for one
-    needs: tuple[Term, ...] = ()  # the premises that only say that the subject is defined
+    is_defined: Callable[[], bool]  # whether the premises alone show that the subject is defined
     chains: Mapping[Term, tuple[Term, str]] = field(default_factory=dict)  # how each line was reached
     conclusions: tuple[Term, ...] = ()
 
@@ -54,9 +54,11 @@ class Kernel:
     ) -> "Kernel":
         """Start from premises, and from the subject being defined."""
         everything = sp.Tuple(subject, *premises)
-        names = frozenset(each.name for each in everything.atoms(sp.Symbol))
+        names = frozenset(each.name for each in (t.N, *everything.atoms(sp.Symbol)))
         constants = dict((reader := reader or Reader()).constants)
-        known, _ = _known(premises, subject, replace(reader, constants=constants, needs=[]), Knowledge())
+        known, is_defined = _known(
+            premises, subject, replace(reader, constants=constants, needs=[]), Knowledge()
+        )
         for symbol in sp.ordered(set().union(*map(t.free, known.facts)) - {*t.HIDDEN, t.N}):
             for sign, operator in (("positive", ">"), ("nonnegative", "≥")):
                 if (
@@ -65,11 +67,11 @@ class Kernel:
                     and known.proves(t.holds(symbol, operator, sp.S.Zero))
                 ):
                     constants[symbol.name] = sp.Symbol(symbol.name, **{sign: True})
-        known, needs = _known(
+        known, _ = _known(
             premises, subject, replace(reader, constants=constants, needs=[]), replace(known, facts=())
         )
         return cls(
-            replace(reader, constants=constants, needs=[]), known, names, _is_random(everything), tuple(needs)
+            replace(reader, constants=constants, needs=[]), known, names, _is_random(everything), is_defined
         )
 
     def with_positive(self, steps: Sequence[Step]) -> "Kernel":
@@ -78,7 +80,7 @@ class Kernel:
         new = {
             each.name: sp.Symbol(each.name, positive=True)
             for each in symbols
-            if each.is_positive and each.name not in {*self.names, "n"}
+            if each.is_positive and each.name not in self.names
         }
         return replace(self, reader=replace(self.reader, constants={**new, **self.reader.constants}))
 
@@ -98,8 +100,7 @@ class Kernel:
 
     @property
     def may_be_undefined(self) -> bool:
-        stated = tuple(fact for fact in self.premises.facts if fact not in self.needs)
-        return not replace(self.premises, facts=stated).proves(t.All(*self.needs))
+        return not self.is_defined()
 
     def concludes(self, claim: sp.Basic) -> bool:
         """Whether the steps so far show the claim."""
@@ -174,7 +175,7 @@ class Kernel:
         """Take a step as shown, and with it what its chain says so far."""
         start, end = self.reader(left), self.reader(right)
         subject, so_far = self.chains.get(start, (start, relation))
-        if {so_far, relation} == {"≤", "≥"}:
+        if not any({so_far, relation} <= {"=", *way} for way in ("<≤", ">≥")):
             subject, so_far = start, relation
         so_far = so_far if relation == "=" else relation
         self.chains = {**self.chains, end: (subject, so_far)}
@@ -193,14 +194,14 @@ def cited(step: Step) -> Lemma:
 
 def _known(
     premises: Sequence[sp.Basic], subject: sp.Basic, reader: Reader, known: Knowledge
-) -> tuple[Knowledge, list[Term]]:
-    """Add the premises that can be read, and that the subject is defined. Also return what only that adds."""
+) -> tuple[Knowledge, Callable[[], bool]]:
+    """Add the premises that can be read, and that the subject is defined. Also return a test of the last."""
     for premise in premises:
         with suppress(t.Unreadable):
             own = replace(reader, needs=[])
             known = known.given(own.statement(premise), *own.needs)
     replace(reader, is_one_of_many=_is_random(sp.Tuple(subject, *premises))).statement(subject)
-    return known.given(*reader.needs), [each for each in reader.needs if each not in known.facts]
+    return known.given(*reader.needs), lambda: known.proves(t.All(*reader.needs))
 
 
 def _is_random(formula: sp.Basic) -> bool:

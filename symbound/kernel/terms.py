@@ -168,6 +168,8 @@ FALSE = Not(TRUE)
 
 def holds(left: Term, operator: str, right: Term) -> Term:
     """State a comparison, given by its printed sign."""
+    if operator not in {*"<≤=≠≥>"}:
+        raise Unreadable(f"it does not know {operator}")
     if operator in "<≤":
         return holds(right, {"<": ">", "≤": "≥"}[operator], left)
     if operator == "≠":
@@ -411,7 +413,7 @@ def for_every(statement: Term, ranges: Term, variables: Iterable[sp.Symbol]) -> 
 
 
 def _on_the_sample(term: Term) -> Term:
-    if term.has(Risk, Ghost, Whole):
+    if term.has(Risk, Ghost, Whole, Expectation, Growth):
         raise Unreadable("members that agree on the sample may differ in this")
     return term
 
