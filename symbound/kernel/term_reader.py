@@ -212,7 +212,11 @@ class Reader:
     def _vector(self, node: sp.Basic) -> list[Term] | None:
         """Read each coordinate, if their number is known."""
         if type(node) is nt.Row:
-            return list(map(replace(self, coordinate=0), node.args))
+            parts = list(map(replace(self, coordinate=0), node.args))
+            point = t.AtPoint("x", real=True)
+            if self.dimension != 1 and any({point, t.Ghost(point)} & {*t.parts_of(each)} for each in parts):
+                raise Unreadable("the point may stand for several coordinates here")
+            return parts
         return (
             [replace(self, coordinate=j)(node) for j in range(1, self.dimension + 1)]
             if self.dimension

@@ -24,6 +24,7 @@ FALSE = [
     ("Esigma(max(sigma)) = 1", ""),
     ("Esigma(max(sigma)) <= -1/2", ""),
     ("size(H) <= binomials(n, 1)", "H in {0, 1}"),
+    ("mean(norm((x, 0), 1)) = mean(norm((x, 0), 2))", "x in R^2"),
 ]
 TRUE = [
     ("sup(mean(f), f in x1*F) = sup(mean(x1*f), f in F)", ""),
@@ -42,6 +43,7 @@ TRUE = [
     ("min(F) >= -1", "F + f(x) >= 0; f(x) <= 1"),
     ("Esigma(max(sigma)) <= sqrt(Esigma(max(sigma)^2))", ""),
     ("size(H) <= binomials(n, 2)", "H in {0, 1}; VC(H) <= 2"),
+    ("mean(norm((x1, 0), 1)) = mean(norm((x1, 0), 2))", ""),
 ]
 
 
