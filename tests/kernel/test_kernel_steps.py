@@ -65,7 +65,7 @@ a^b = a^b @ algebra @ @ a «>|>=» 0
 «2^2000|2^2001» >= 0 @ algebra
 sum(2*y) = 2*sum(y) @ «term-by-term|positive-factor»
 sup(2*mean(f), f in F) = 2*max(mean(f), f in F) @ «positive-factor|choose-first»
-"""
+"""  # noqa: E501
 
 BELOW_ONE_OVER_N = (
     step("R(F) <= Rabs(F)", "absolute-value", "F = F"),
