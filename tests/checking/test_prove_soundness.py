@@ -28,7 +28,7 @@ def only_prove(claim, premises):
     """Run the search for a proof, and neither of those that follow when it fails."""
     with (
         patch("symbound.checking.falsifying.falsify.falsify", side_effect=UnsupportedError("left out")),
-        patch("symbound.checking.proving.prove._Attempt.nearest", return_value=None),
+        patch("symbound.checking.proving.proof_attempt.Attempt.nearest", return_value=None),
     ):
         return sb.prove(claim, premises=premises or None, timeout=SECONDS)
 
