@@ -78,6 +78,7 @@ class Filler:
             and shape.is_arithmetic(found)
             and shape.is_constant(found)
             and not isinstance(found, nt.Chain)
+            and all(map(shape.is_arithmetic, found.atoms(nt.Call)))
         ):
             return self._evaluated(found)
         return _with_sets(found)

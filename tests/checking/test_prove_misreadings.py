@@ -44,6 +44,7 @@ TRUE = [
     ("Esigma(max(sigma)) <= sqrt(Esigma(max(sigma)^2))", ""),
     ("size(H) <= binomials(n, 2)", "H in {0, 1}; VC(H) <= 2"),
     ("mean(norm((x1, 0), 1)) = mean(norm((x1, 0), 2))", ""),
+    ("R(F^0) <= 2*R(F)", "F in [-1, 1]"),
 ]
 
 
