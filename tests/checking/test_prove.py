@@ -101,6 +101,7 @@ def test_nothing_is_proved_of_an_unbounded_class():
         ("E(mean(erm(F))) <= inf(risk(f), f in F)", None, "all expectations exist", "are defined"),
         ("log(a) < a", None, "wherever both sides are defined", "Each class"),
         ("log(a) < a", "a > 0", "a > 0", "are defined"),
+        ("E(R(F)) <= b", "R(F) <= b", "The premises hold for every sample.", "are defined"),
         ("R(F) <= B", "F in [-B, B]", "B > 0", "are defined"),
         ("R(D + N) = R(D) + R(N)", None, "F is D; G is N", "are defined"),
     ],
