@@ -178,7 +178,7 @@ class Knowledge:
         options = [
             list(islice(dict.fromkeys(self._members(classes[v], seen)), _MOST_CHOICES))
             if v in classes
-            else [(each, t.TRUE) for each in self.parameters]
+            else [(side * each, t.TRUE) for side in (1, -1) for each in self.parameters]
             for v in variables
         ]
         for choice in islice(product(*options), 4 * _MOST_CHOICES):

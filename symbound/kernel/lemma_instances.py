@@ -57,7 +57,13 @@ def _reader(written: Written, values: Mapping[str, sp.Basic], outer: Reader) -> 
     outer = replace(outer, needs=[])
     meanings = {name: partial(_value, written, name, value, outer) for name, value in values.items()}
     dimension = next((len(each.args) for each in values.values() if type(each) is nt.Row), outer.dimension)
-    return Reader({"n": outer(sp.Symbol("n"))}, meanings, needs=outer.needs, dimension=dimension)
+    return Reader(
+        {"n": outer(sp.Symbol("n"))},
+        meanings,
+        needs=outer.needs,
+        dimension=dimension,
+        has_parameters=outer.has_parameters,
+    )
 
 
 def _value(

@@ -8,8 +8,9 @@ import sympy as sp
 from sympy.core.symbol import Str
 
 from symbound.derivation import notation as nt
-from symbound.derivation.claim_notation import SAMPLE
-from symbound.derivation.indices import POINT
+from symbound.derivation.claim_notation import SAMPLE, X, Y
+from symbound.derivation.indices import INPUT, LABEL, POINT
+from symbound.derivation.notation import probability_nodes as st
 from symbound.kernel import terms as t
 from symbound.kernel.term_reader import Reader
 from symbound.kernel.terms import Term, Unreadable
@@ -21,6 +22,7 @@ _QUANTITIES = (
 )  # fmt: skip
 _SIGNS = nt.Mark("sigma")
 _OPPOSITE = nt.Product(-1, _SIGNS)
+_PAIRS = ((X, Y), (INPUT[POINT], LABEL[POINT]))
 _MOST_SIGNS = 4  # that are listed, to take a mean over them
 
 
@@ -32,6 +34,7 @@ class SignOf(t.Operator):
 
 @dataclass(frozen=True)
 class ProblemReader(Reader):
+    has_parameters: bool = True
     defined: Mapping[sp.Basic, sp.Basic] = field(default_factory=dict)  # what a piece of notation stands for
     complexity: tuple[int, type[t.Complexity]] = (1, t.Complexity)  # in the problem's convention
     is_over_samples: bool = False  # whether a plain E is the mean over the sample and the signs
@@ -45,10 +48,10 @@ class ProblemReader(Reader):
             )
         if node.is_Float:
             return sp.Rational(node)
-        if isinstance(node, sp.CRootOf) or (
-            isinstance(node, nt.Product) and isinstance(node.args[0], nt.Mark)
-        ):
+        if isinstance(node, sp.CRootOf):
             return self._unknown(node)
+        if isinstance(node, nt.Product) and isinstance(node.args[0], nt.Mark):
+            return self._largest_shattered(node)
         if (
             isinstance(node, nt.Call)
             and node.args[1:] == (_OPPOSITE,)
@@ -100,7 +103,53 @@ class ProblemReader(Reader):
         factor, kind = self.complexity
         return factor * kind(self.members(members))
 
+    # What the notation of the other questions stands for
+
+    def _Call(self, head: sp.Basic, *arguments: sp.Basic) -> Term:
+        if (head, arguments) == (nt.Mark("S"), (_SIGNS,)):
+            factor, kind = self.complexity
+            score = t.Sum.of(
+                t.times(self.sign, member := t.fresh(t.AtPoint("f")), factor / self._name("n", ()))
+            )
+            score = t.absolute(score) if kind is t.AbsoluteComplexity else score
+            return t.Sup.of(score, t.Member(member, self.members(nt.Script("F"))), member)
+        if head == nt.Mark("VC"):  # of the class itself, and not on the sample
+            return t.Opaque(Str("VC"), self.members(arguments[0]))
+        if (
+            head == nt.Mark("cost")
+            and isinstance(call := arguments[0], nt.Call)
+            and call.args[1:] + arguments[1:] in _PAIRS
+        ):
+            return self._cost_of(call.args[0])
+        return super()._Call(head, *arguments)
+
+    def _cost_of(self, predictor: sp.Basic) -> Term:
+        """The cost at the point. The predictor may have been fitted to the sample."""
+        return t.Opaque(Str("cost"), self._unknown(st.Hat(predictor)), t.AtPoint("x", real=True))
+
+    def _Risk(self, _: sp.Basic, predictor: sp.Basic) -> Term:
+        return t.Risk.of(self._cost_of(predictor))
+
+    def _EmpiricalRisk(self, _: sp.Basic, predictor: sp.Basic) -> Term:
+        return t.Sum.of(self._cost_of(predictor)) / self._name("n", ())
+
+    def _Sup(self, body: sp.Basic, listed: sp.Basic, conditions: sp.Basic) -> Term:
+        size, members = conditions.args[-1], next((each.args[0] for each in body.atoms(nt.Restriction)), body)
+        if (body, conditions) == (nt.Bars(nt.Restriction(members)), nt.Chain(nt.Bars(SAMPLE), "=", size)):
+            return self._Growth(members, size)
+        return super()._Sup(body, listed, conditions)
+
+    def _largest_shattered(self, node: sp.Basic) -> Term:
+        for growth in node.atoms(nt.Growth):
+            members, size = growth.args
+            sizes = nt.Braces(nt.Chain(size, ":", nt.Chain(growth, "=", nt.Power(2, size))))
+            if node == nt.Product(nt.Mark("sup"), sizes):
+                return self._Call(nt.Mark("VC"), members)
+        return self._unknown(node)
+
     def _Expectation(self, body: sp.Basic, *over: sp.Basic) -> Term:
+        if not over and isinstance(body, nt.Call) and body.args[0] == nt.Mark("cost"):
+            return t.Risk.of(self._Call(*body.args))
         if self.is_over_samples and over in ((), (nt.Listing(SAMPLE, _SIGNS),)):
             return super()._Expectation(nt.Mean(body), SAMPLE)
         return super()._Expectation(body, *over)

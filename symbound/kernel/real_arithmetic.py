@@ -92,7 +92,7 @@ class _Problem:
         return self.unknowns[term]
 
     def _facts(self, term: Term, name: str) -> Iterator[str]:
-        roots = [each for each in self.unknowns if each.is_Pow and each.is_number and each.exp.is_Rational]
+        roots = [each for each in self.unknowns if each.is_Pow and each.base.is_Rational and each.exp.is_Rational]
         is_exact = term in roots[:_EXACT_ROOTS]
         if isinstance(term, t.Top | sp.Abs):
             parts = list(
@@ -122,7 +122,7 @@ class _Problem:
                     signs = " ".join(f"(> {self.text(base)} 0.0)" for base, _ in powers)
                     yield f"(=> (and {signs}) (= {name} {self.text(total)}))"
         with ctx.workprec(_BITS):
-            value = None if is_exact and term.base.is_Rational else ball(term)
+            value = None if is_exact else ball(term)
             if value is not None and value.is_finite() and abs(value) < 1e100 and value.abs_upper() > 1e-100:
                 low, high = (
                     sp.Rational(int(m)) * sp.S(2) ** int(e)

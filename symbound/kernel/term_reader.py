@@ -42,6 +42,7 @@ class Reader:
     sign: Term = field(default_factory=t.Sign)
     ranges: list[Range] = field(default_factory=list)  # of the variables in scope
     dimension: int | None = None  # of the vectors, if their coordinates are to be written out
+    has_parameters: bool = False  # whether a supremum may be over numbers, which a problem has declared
     coordinate: int = 0  # the one that is being read, counted from 1
     is_class: bool = False  # whether a class stands for a member of its own
     is_one_of_many: bool = False  # whether the sample is one of many, and only it need give a value
@@ -196,7 +197,7 @@ class Reader:
         named = {
             name: t.fresh(_MEMBER if name in classes else sp.Symbol(name)) for name in dict.fromkeys(names)
         }
-        if not named:
+        if not named or (named.keys() - classes.keys() and not self.has_parameters):
             raise Unreadable("it does not know what varies here")
         inner = replace(self, variables={**self.variables, **named}, is_class=False)
         members = (t.Member(named[name], self.members(each)) for name, each in classes.items())

@@ -70,8 +70,6 @@ class Dot(Operator):
 
 
 class Binomial(Operator):
-    is_nonnegative = is_integer = True
-
     @classmethod
     def of(cls, *parts: sp.Basic) -> Term:
         top, bottom = parts

@@ -6,7 +6,10 @@ EMPIRICAL_COST = Lemma(
     "empirical-cost", "Definition", "The empirical cost of a predictor is Ĉ(f) = (1/n) Σ_i cost(f(x_i), y_i)."
 )
 EXPECTED_COST = Lemma(
-    "expected-cost", "Definition", "The expected cost of a predictor is C(f) = E[cost(f(x), y)]."
+    "expected-cost",
+    "Definition",
+    "The expected cost of a predictor is C(f) = E[cost(f(x), y)].",
+    is_rule=True,
 )
 TOTAL_EXPECTATION = Lemma(
     "total-expectation",

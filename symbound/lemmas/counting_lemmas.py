@@ -96,6 +96,7 @@ VC_DIMENSION = Lemma(
     "Definition",
     "A set is shattered if every labeling of it is given by some hypothesis. The VC dimension is the "
     "largest size of a shattered set.",
+    is_rule=True,
 )
 VC_VECTOR_SPACE = Lemma(
     "vc-vector-space",

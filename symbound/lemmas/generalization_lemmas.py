@@ -83,7 +83,10 @@ MCERA_MCRAPPER = Lemma(
     called="the MCRapper bound",
 )
 MEAN_COST = Lemma(
-    "mean-cost", "The cost on the sample", "The empirical cost is the mean of the costs of the n predictions."
+    "mean-cost",
+    "The cost on the sample",
+    "The empirical cost is the mean of the costs of the n predictions.",
+    is_rule=True,
 )
 PAC_BAYES_KL = Lemma(
     "pac-bayes-kl",

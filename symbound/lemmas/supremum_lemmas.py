@@ -67,6 +67,7 @@ SUPREMUM = Lemma(
     "Definition",
     "S(σ) is the supremum over the class of (1/n) Σ σ_i f(x_i).",
     ("the class is not empty",),
+    is_rule=True,
 )
 SUBSTITUTION = Lemma(
     "substitution",

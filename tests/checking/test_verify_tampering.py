@@ -16,6 +16,7 @@ from pathlib import Path
 import pytest
 
 import symbound as sb
+from symbound.lemmas.lemma_catalogue import all_lemmas
 from tests.seeding import SEED
 
 THEOREM_STEPS = (
@@ -139,9 +140,22 @@ def delta(data, draw):
     return True
 
 
+def misquoted(data, draw):
+    draw.choice(data["steps"])["lemma"]["statement"] = "1 = 2"
+    return True
+
+
+def other_lemma(data, draw):
+    """A step cites another of symbound's lemmas, and quotes it truly."""
+    step = draw.choice(data["steps"])
+    lemma = draw.choice([each for name, each in sorted(all_lemmas().items()) if name != step["lemma"]["name"]])
+    step["lemma"] = {key: getattr(lemma, key) for key in ("name", "title", "statement", "premises")}
+    return True
+
+
 ALTERATIONS = (
     value, constant, carried_through, relation, kind, witness, table_cell, dropped_step, problem_data,
-    theorem_constant, delta,
+    theorem_constant, delta, misquoted, other_lemma,
 )  # fmt: skip
 
 
@@ -161,7 +175,7 @@ LINES = sb.HypothesisClass("w0 + w1*x", "w0, w1 in [-1, 1]")
 FREE_LINES = sb.HypothesisClass("w0 + w1*x", "w0, w1 in R")
 BALL = sb.HypothesisClass("dot(w, x)", "norm(w, 2) <= B")
 THRESHOLDS = sb.classes.thresholds()
-ALWAYS = (value, carried_through, kind)
+ALWAYS = (value, carried_through, kind, misquoted)
 CASES = {
     "table": (
         lambda: sb.empirical_rademacher(LINES, [1, 2]),

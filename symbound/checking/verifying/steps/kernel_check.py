@@ -204,6 +204,8 @@ def _with_parameters_named(members: sp.Basic, constants: Collection[str]) -> sp.
     if kind(members) != "Braces" or chain_operator(members.args[0]) != ":":
         return members
     formula, colon, conditions = members.args[0].args
+    if chain_operator(formula) != "↦":
+        raise Unknown("the class has no formula")
     declared = {each.args[0] for each in nodes(conditions, "Norm")} | {
         name for each in items(conditions) if chain_operator(each) == "∈" for name in items(each.args[0])
     }
@@ -236,14 +238,10 @@ def _listed_points(instances: Instances, scope: Scope) -> list[dict[str, sp.Expr
     rows = [list(map(notation_of, row if isinstance(row, list) else [row])) for row in problem.data["points"]]
     names = ["x"] if len(rows[0]) == 1 else [f"x{j}" for j in range(1, len(rows[0]) + 1)]
     points = [dict(zip(names, row)) for row in rows]
-    if (
-        world.labels is not None
-        and ar.is_exact(world.labels)
-        and all(isinstance(k, int | float) for k in problem.data.get("labels", [""]))
-    ):
-        points = [
-            point | {"y": sp.Rational(str(label))} for point, label in zip(points, world.labels.ravel())
-        ]
+    # The labels are taken as the class reads them, which may be in another coding.
+    labels = list(ar.floats(world.labels).ravel()) if world.labels is not None and "y" in problem.data else []
+    if labels and all(label.is_integer() for label in labels):
+        points = [point | {"y": sp.Integer(int(label))} for point, label in zip(points, labels)]
     return points
 
 

@@ -1,0 +1,76 @@
+"""`verify` puts the steps of the other questions before the kernel."""
+
+import json
+from dataclasses import replace
+
+import pytest
+import sympy as sp
+
+import symbound as sb
+from symbound.checking.verifying.steps import step_checker
+from symbound.checking.verifying.steps.verdicts import Verdict
+from symbound.derivation import notation as nt
+from symbound.lemmas.lemma_catalogue import all_lemmas
+
+H = sb.HypothesisClass
+LINES = H("w0 + w1*x", "w0, w1 in [-B, B]")
+BALL = H("dot(w, x)", "norm(w, 2) <= B")
+IN_A_BALL = sb.Sample.symbolic("n", where="norm(x, 2) <= C")
+RESULTS = {
+    "box": (lambda: sb.empirical_rademacher(LINES, [1, 2]), "support-box", "enumeration"),
+    "absolute": (lambda: sb.empirical_rademacher(LINES, [1, 3], convention="absolute"), "absolute-value"),
+    "disc": (lambda: sb.empirical_rademacher(BALL, [(1, 0), (1, 2)]), "support-lp-ball", "substitution"),
+    "signs": (lambda: sb.supremum(H("w*x", "w in [-1, 3]"), [1, 2], [1, -1]), "support-box"),
+    "curved": (lambda: sb.empirical_rademacher(H("w^2*x + w", "w in [-1, 1]"), [1, 2]), "critical-points"),
+    "chain": (lambda: sb.rademacher_bound(BALL, IN_A_BALL), "jensen", "linear-l2", "largest-points"),
+    "loss": (lambda: sb.rademacher_bound(H("tanh(dot(w, x))", "norm(w, 2) <= B"), IN_A_BALL, lemma="linear-l2"), "contraction"),
+}
+
+
+def with_step(result, index, **changes):
+    steps = list(result.derivation)
+    steps[index] = replace(steps[index], **changes)
+    return replace(result, derivation=replace(result.derivation, steps=tuple(steps)))
+
+
+@pytest.mark.parametrize("name", RESULTS)
+def test_every_step_is_proved_and_the_report_names_the_lemmas(name):
+    ask, *lemmas = RESULTS[name]
+    saved = sb.Result.from_json(replace(ask(), alternatives=()).to_json())
+    report = sb.verify(saved)
+    assert [check.status for check in report.steps] == ["proved"] * len(saved.derivation)
+    assert set(lemmas) <= set(report.lemmas) <= {step.lemma.name for step in saved.derivation}
+    assert json.loads(report.to_json())["lemmas"] == list(report.lemmas)
+    assert all(lemma in report.to_text() for lemma in lemmas)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["box", "disc", "curved", "loss"])
+def test_the_kernel_alone_proves_no_step_that_is_off_by_a_factor(name, monkeypatch):
+    """The evaluator would catch these too, so it is made to pass everything."""
+    monkeypatch.setattr(step_checker.StepChecker, "_main", lambda *_: Verdict("tested", "unseen"))
+    result = replace(RESULTS[name][0](), alternatives=())
+    for index, step in enumerate(result.derivation):
+        smaller = nt.Terms(nt.Product(sp.Rational(9, 10), step.right), sp.Rational(-1, 100))
+        assert sb.verify(with_step(result, index, right=smaller)).steps[index].status != "proved"
+
+
+@pytest.mark.parametrize(("index", "lemma"), [(0, "massart"), (1, "contraction"), (2, "sauer-shelah"), (3, "jensen")])
+def test_a_true_step_that_cites_the_wrong_lemma_fails(index, lemma):
+    result = sb.empirical_rademacher(LINES, [1, 2])
+    wrong = all_lemmas()[lemma]
+    checks = sb.verify(with_step(result, index, lemma=wrong)).steps
+    assert [check.status == "failed" for check in checks] == [k == index for k in range(len(checks))]
+
+
+def test_lemmas_that_were_replaced_by_a_falsehood_fail():
+    data = json.loads(sb.vc_dimension(sb.classes.thresholds()).to_json())
+    for step in data["steps"]:
+        step["lemma"]["statement"] = "1 = 2"
+    assert {check.status for check in sb.verify(sb.Result.from_json(json.dumps(data))).steps} == {"failed"}
+
+
+def test_a_result_without_bindings_is_confirmed():
+    data = json.loads(sb.empirical_rademacher(LINES, [1, 2]).to_json())
+    assert [step.pop("bindings") for step in data["steps"]][0] == [{"F": ["Script", ["Word", "F"]]}]
+    assert sb.verify(sb.Result.from_json(json.dumps(data))).ok
