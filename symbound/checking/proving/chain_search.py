@@ -47,7 +47,7 @@ class Path:
 
 
 @dataclass
-class ChainSearch:
+class PathSearch:
     known: ClaimCircumstances
     kinds: frozenset[str]  # of the quantities that a lemma may bring in
     wanted: set[sp.Expr]  # the quantities that a chain may end with

@@ -6,7 +6,7 @@ from itertools import product
 
 import sympy as sp
 
-from symbound.checking.proving.chain_search import ChainSearch, Path
+from symbound.checking.proving.chain_search import PathSearch, Path
 from symbound.checking.proving.claim_circumstances import ClaimCircumstances
 from symbound.checking.proving.proof_steps import merged, proof_of, steps_of
 from symbound.derivation import notation as nt
@@ -58,7 +58,7 @@ class Prover:
         if mark in ">≥":
             left, right = right, left
         for wanted, keeps_plain in ((self._quantities(right), False), (set(), True)):
-            search = ChainSearch(self.known, self.known.kinds | _PASSING, wanted, self.deadline, keeps_plain)
+            search = PathSearch(self.known, self.known.kinds | _PASSING, wanted, self.deadline, keeps_plain)
             for path in sorted((each for each in search.paths(left, 1, 2) if each.moves), key=self._size):
                 if self.accepts(steps := merged(steps_of(path))):
                     return steps
@@ -80,9 +80,9 @@ class Prover:
         side = int(mark != "=")
         premises = {each for fact in self.known.kernel.shown.facts for each in fact.atoms(terms.Operator)}
         wanted = premises | self._quantities(left, right)
-        downs = ChainSearch(self.known, kinds, wanted, self.deadline, True).paths(right, -side, detours)
+        downs = PathSearch(self.known, kinds, wanted, self.deadline, True).paths(right, -side, detours)
         wanted |= self._quantities(*(path.end for path in downs))
-        ups = ChainSearch(self.known, kinds, wanted, self.deadline).paths(left, side, detours)
+        ups = PathSearch(self.known, kinds, wanted, self.deadline).paths(left, side, detours)
         for up, down in sorted(product(ups, downs), key=lambda pair: self._rank(*pair))[:_MOST_TRIED]:
             if self.deadline.has_passed:
                 return
