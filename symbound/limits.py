@@ -31,6 +31,7 @@ PROBLEM_FILE_BYTES = 2_000_000
 SAVED_BYTES = 100_000_000  # of a result as JSON
 
 # Parameter sets
+SYMBOLIC_POINTS = 30  # that are assumed to differ, two by two
 FINITE_SET = 10_000
 CASES = 256
 POLYTOPE_FACES = 1_100

@@ -92,7 +92,9 @@ class _Problem:
         return self.unknowns[term]
 
     def _facts(self, term: Term, name: str) -> Iterator[str]:
-        roots = [each for each in self.unknowns if each.is_Pow and each.base.is_Rational and each.exp.is_Rational]
+        roots = [
+            each for each in self.unknowns if each.is_Pow and each.base.is_Rational and each.exp.is_Rational
+        ]
         is_exact = term in roots[:_EXACT_ROOTS]
         if isinstance(term, t.Top | sp.Abs):
             parts = list(

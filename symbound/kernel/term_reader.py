@@ -218,6 +218,8 @@ class Reader:
             if self.dimension != 1 and any({point, t.Ghost(point)} & {*t.parts_of(each)} for each in parts):
                 raise Unreadable("the point may stand for several coordinates here")
             return parts
+        if node.is_Symbol and node.name in self.variables and (self.dimension or 1) > 1:
+            raise Unreadable("a vector was bound as one number")
         return (
             [replace(self, coordinate=j)(node) for j in range(1, self.dimension + 1)]
             if self.dimension

@@ -333,6 +333,43 @@ GROWTH_BOUND = Lemma(
                 ),
             ),
         ),
+        Form(
+            "R(H) <= ((b - a)/2)*sqrt(2*log(size(H))/n)",
+            "H in [a, b]",
+            "Each vector of predictions lies within {((b - a)/2)*sqrt(n)} of the one that is {(a + b)/2} "
+            "everywhere.",
+            (
+                Link(
+                    "size(H - (a + b)/2) <= size(H)",
+                    "pairs-of-members",
+                    "Centre the values. That gives no new vectors of predictions.",
+                    "F = H; phi = f - (a + b)/2",
+                ),
+                Link(
+                    "maxnorm(H - (a + b)/2, 2) <= ((b - a)/2)*sqrt(n)",
+                    "vector-length",
+                    "Each centred prediction is at most {(b - a)/2} in size.",
+                    "F = H - (a + b)/2; a = (b - a)/2",
+                ),
+                Link(
+                    "R(H) = R(H - (a + b)/2)",
+                    "translation",
+                    "A constant adds nothing, since each sign has mean 0.",
+                    "F = H; u = -(a + b)/2",
+                ),
+                Link(
+                    "<= ((b - a)/2)*sqrt(2*log(size(H - (a + b)/2))/n)",
+                    "massart",
+                    "Use that length as the radius.",
+                    "F = H - (a + b)/2; r = ((b - a)/2)*sqrt(n)",
+                ),
+                Link(
+                    "<= ((b - a)/2)*sqrt(2*log(size(H))/n)",
+                    "combining",
+                    "Go back to the number of vectors of {H}.",
+                ),
+            ),
+        ),
     ),
 )
 MINKOWSKI_SUM = Lemma(
@@ -635,6 +672,33 @@ ONE_SCALE = Lemma(
             "t >= 0; maxnorm(F, 2) <= r",
             "Moving each member to the nearest one of the cover changes its score by at most {t}. "
             "Massart's lemma bounds the cover.",
+        ),
+    ),
+)
+PRODUCT_OF_INDICATORS = Lemma(
+    "product-of-indicators",
+    "A product of classes",
+    "If two classes take the values 0 and 1, their products have complexity at most R(F) + R(G).",
+    forms=(
+        Form(
+            "R(F*G) <= R(F) + R(G)",
+            "F in {0, 1}; G in {0, 1}",
+            "On the values 0 and 1, a product is the smaller factor.",
+            (
+                Link(
+                    "R(F*G) = R(min(F, G))",
+                    "same-class",
+                    "On the values 0 and 1, a product is the smaller factor.",
+                    "F = F*G; G = min(F, G)",
+                ),
+                Link(
+                    "<= R(F) + R(G)",
+                    "max-of-classes",
+                    "The smaller of two numbers is their mean minus half their distance, and the absolute "
+                    "value is 1-Lipschitz.",
+                    "F = F; G = G",
+                ),
+            ),
         ),
     ),
 )

@@ -139,3 +139,13 @@ VECTOR_LENGTH = Lemma(
         Form("maxnorm(F, inf) <= a", "abs(F) <= a", "Each prediction of {F} is at most {a} in size."),
     ),
 )
+_IN_PLACES = "A set of at most {d} points can be listed in {d} places, each with a point or left empty."
+SAUER_POWER = Lemma(
+    "sauer-power",
+    "A polynomial bound",
+    "C(n, 0) + ... + C(n, d) <= (n + 1)^d.",
+    forms=(
+        Form("binomials(m, d) <= (m + 1)^d", "m >= 0; d >= 0", _IN_PLACES),
+        Form("log(binomials(m, d)) <= d*log(m + 1)", "m >= 0; d >= 0", _IN_PLACES),
+    ),
+)

@@ -119,6 +119,12 @@ class Setting:
         for index, point in enumerate(zip(*map(self.values, self.coordinates(self.dimension)))):
             groups.setdefault(point, []).append(index)
         irregular = [point for point in groups if not all(value.is_Rational for value in point)]
+        if sum(any(value.free_symbols for value in point) for point in irregular) > limits.SYMBOLIC_POINTS:
+            raise TooLargeError(
+                f"Each two points must be assumed to differ, which is done for {limits.SYMBOLIC_POINTS} "
+                "points "
+                "with symbols at most. Give the points values, or leave their number a symbol too."
+            )
         for point, other in ((point, other) for point in irregular for other in groups if other != point):
             distinct = sp.Or(*(sp.Ne(a, b, evaluate=False) for a, b in zip(point, other) if a != b))
             self.knowledge.require(distinct, _MUST_COINCIDE)

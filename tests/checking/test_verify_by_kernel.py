@@ -23,7 +23,10 @@ RESULTS = {
     "signs": (lambda: sb.supremum(H("w*x", "w in [-1, 3]"), [1, 2], [1, -1]), "support-box"),
     "curved": (lambda: sb.empirical_rademacher(H("w^2*x + w", "w in [-1, 1]"), [1, 2]), "critical-points"),
     "chain": (lambda: sb.rademacher_bound(BALL, IN_A_BALL), "jensen", "linear-l2", "largest-points"),
-    "loss": (lambda: sb.rademacher_bound(H("tanh(dot(w, x))", "norm(w, 2) <= B"), IN_A_BALL, lemma="linear-l2"), "contraction"),
+    "loss": (
+        lambda: sb.rademacher_bound(H("tanh(dot(w, x))", "norm(w, 2) <= B"), IN_A_BALL, lemma="linear-l2"),
+        "contraction",
+    ),
 }
 
 
@@ -55,7 +58,9 @@ def test_the_kernel_alone_proves_no_step_that_is_off_by_a_factor(name, monkeypat
         assert sb.verify(with_step(result, index, right=smaller)).steps[index].status != "proved"
 
 
-@pytest.mark.parametrize(("index", "lemma"), [(0, "massart"), (1, "contraction"), (2, "sauer-shelah"), (3, "jensen")])
+@pytest.mark.parametrize(
+    ("index", "lemma"), [(0, "massart"), (1, "contraction"), (2, "sauer-shelah"), (3, "jensen")]
+)
 def test_a_true_step_that_cites_the_wrong_lemma_fails(index, lemma):
     result = sb.empirical_rademacher(LINES, [1, 2])
     wrong = all_lemmas()[lemma]

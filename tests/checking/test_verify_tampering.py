@@ -148,7 +148,9 @@ def misquoted(data, draw):
 def other_lemma(data, draw):
     """A step cites another of symbound's lemmas, and quotes it truly."""
     step = draw.choice(data["steps"])
-    lemma = draw.choice([each for name, each in sorted(all_lemmas().items()) if name != step["lemma"]["name"]])
+    lemma = draw.choice(
+        [each for name, each in sorted(all_lemmas().items()) if name != step["lemma"]["name"]]
+    )
     step["lemma"] = {key: getattr(lemma, key) for key in ("name", "title", "statement", "premises")}
     return True
 

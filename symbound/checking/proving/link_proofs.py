@@ -6,7 +6,7 @@ from itertools import product
 
 import sympy as sp
 
-from symbound.checking.proving.chain_search import PathSearch, Path
+from symbound.checking.proving.chain_search import Path, PathSearch
 from symbound.checking.proving.claim_circumstances import ClaimCircumstances
 from symbound.checking.proving.proof_steps import merged, proof_of, steps_of
 from symbound.derivation import notation as nt
