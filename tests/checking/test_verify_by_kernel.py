@@ -77,5 +77,6 @@ def test_lemmas_that_were_replaced_by_a_falsehood_fail():
 
 def test_a_result_without_bindings_is_confirmed():
     data = json.loads(sb.empirical_rademacher(LINES, [1, 2]).to_json())
-    assert [step.pop("bindings") for step in data["steps"]][0] == [{"F": ["Script", ["Word", "F"]]}]
+    first, *_ = (step.pop("bindings") for step in data["steps"])
+    assert first == [{"F": ["Script", ["Word", "F"]]}]
     assert sb.verify(sb.Result.from_json(json.dumps(data))).ok

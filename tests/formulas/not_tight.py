@@ -26,6 +26,13 @@ NOT_TIGHT = {
         "E(Rabs(F))/2 - sup(abs(risk(f)), f in F)/(2*sqrt(n)) <= E(sup(abs(mean(f) - risk(f)), f in F))",
     ): {"side": "The small cases that attain it have 0 on both sides."},
     ("growth-bound", "R(H) <= sqrt(2*log(size(H))/n)"): {"side, 2, given 1": MANY_MEMBERS},
+    ("growth-bound", "R(H) <= ((b - a)/2)*sqrt(2*log(size(H))/n)"): {"side, 2, 2'": MANY_MEMBERS},
+    ("sauer-power", "binomials(m, d) <= (m + 1)^d"): {
+        "given 0, given 0'": "For a negative d the sum is empty, and it is counted only for a whole m."
+    },
+    ("sauer-power", "log(binomials(m, d)) <= d*log(m + 1)"): {
+        "given 0'": "For a negative d the sum is empty."
+    },
     ("khintchine", "Rabs(F) <= maxnorm(F, 2)/n"): {
         "2": "Small cases attain it with one entry that is not 0, and then all norms agree."
     },

@@ -151,3 +151,8 @@ def test_a_mean_over_samples_is_one_formula_by_cases():
         terms = [s * relu(1 - np.linspace(-bound, bound, 200_001) * x) for s in (-1, 1) for x in outcomes]
         truth = np.mean([(first + second).max() / 2 for first in terms for second in terms])
         assert float(at(value, {"B": bound})) == pytest.approx(truth, abs=1e-4)
+
+
+def test_many_points_with_symbols_are_bounded_and_not_compared_two_by_two():
+    result = sb.empirical_rademacher(sb.classes.all_functions(), sb.Sample.symbolic(1000))
+    assert (result.kind, result.upper, result.conditions) == ("enclosure", 1, ())
