@@ -80,3 +80,10 @@ def test_a_result_without_bindings_is_confirmed():
     first, *_ = (step.pop("bindings") for step in data["steps"])
     assert first == [{"F": ["Script", ["Word", "F"]]}]
     assert sb.verify(sb.Result.from_json(json.dumps(data))).ok
+
+
+@pytest.mark.parametrize("premises", ["0 in F; 0 in G", "n >= 5"])
+def test_a_counterexample_must_meet_the_premises_of_its_problem(premises):
+    data = json.loads(sb.falsify("R(union(F, G)) <= R(F) + R(G)").counterexample.to_json())
+    data["problem"]["premises"] = premises
+    assert "does not hold" in sb.verify(sb.Result.from_json(json.dumps(data))).failures[0].reason
