@@ -7,7 +7,9 @@ import pytest
 import sympy as sp
 from flint import ctx
 
+from symbound.derivation import notation as nt
 from symbound.kernel.real_functions import REAL_FUNCTIONS, ball
+from symbound.kernel.step_rules import Kernel
 from tests.kernel.typed_steps import kernel_of, rows, shows
 
 # claim @ premises. With the first of each pair «a|b» the claim is true, and with the second it is false.
@@ -156,6 +158,7 @@ norm((3, -4), «2|1») = 5
 norm((3, -4), «inf|1») = 4
 dot((a, b), (1, 2)) = a + «2|1»*b
 a <= «1|0» @ (a, b) in [0, 1]^2
+a <= 1 @ a in «[0, 1]|[0, 1]^d»
 sum(dot(c, x)) = sum(dot(x, «c|b»))
 Esigma(sum(«sigma|sigma^2»*dot(c, x))) = 0
 binomial(5, 2) = «10|20»
@@ -168,6 +171,8 @@ max(y + c) = max(y) «+|-» c
 max(c*y) = c*max(y) @ c >= «0|-1»
 max(-y) = -«min|max»(y)
 max(x + y) «<=|=» max(x) + max(y)
+exp(max(x + y)) «<=|>=» exp(max(x) + max(y))
+sqrt(max(x^2 + y^2)) «<=|>=» sqrt(max(x^2) + max(y^2))
 max(y) <= c @ y «<=|>=» c
 max(u(x)) <= «max|mean»(abs(u(x)))
 prod(«y^2|y») >= 0
@@ -281,6 +286,17 @@ subset(«-F|abs(F)», union(F, -F))
 subset(«F - F|F + F», G - G) @ subset(F, G)
 «y|u(x)» in union(y, -y) @ u(x) in {y, -y}
 """
+IN_THE_PLANE = """
+mean(norm(x, 2)^2) = mean(x1^2 + «x2^2|0»)
+mean(norm(x, 1)) = mean(abs(x1) + abs(«x2|x1»))
+mean(norm(x, inf)) <= «1|1/2» @ x in [0, 1]^2
+mean(dot((a, b), x)) = a*mean(x1) + «b|a»*mean(x2)
+mean(dot(x, x + (1, 2))) = mean(x1^2 + x2^2 + x1 + «2|1»*x2)
+mean(dot((1, 1), u(x)*x)) = mean(u(x)*(x1 «+|-» x2))
+sup(dot(w, (1, 1)), w in [0, 1]^2) <= «2|1»
+sup(dot(w, (1, 0)), norm(w, «1|inf») <= 1) <= sup(w1 «+ 0*w2|- 1», norm(w, 1) <= 1)
+sup(dot(w, (1, 1)), norm(w, «1|inf») <= 1) <= 1
+"""
 
 
 def chosen(cells, side):
@@ -291,6 +307,28 @@ def chosen(cells, side):
 def test_a_law_is_shown_and_its_false_neighbour_is_not(row):
     assert shows(*chosen(row, 1))
     assert not shows(*chosen(row, 2))
+
+
+@pytest.mark.parametrize("row", rows(IN_THE_PLANE), ids=" @ ".join)
+def test_vectors_of_a_known_length_are_written_out(row):
+    assert shows(*chosen(row, 1), dimension=2)
+    assert not shows(*chosen(row, 2), dimension=2)
+
+
+def test_on_the_line_the_point_is_its_first_coordinate():
+    assert shows("mean(norm((x, 0), 2)) = mean(abs(x1))", dimension=1)
+    assert not shows("mean(x) = mean(x1)", dimension=2)
+
+
+def test_premises_may_come_as_a_list_or_from_sympy():
+    a, b = sp.symbols("a b")
+    for premise in (
+        nt.Listing(a > 0, b >= 1),
+        sp.And(a > 0, b >= 1),
+        sp.Or(sp.And(a > 0, b >= 1), a + b > 2),
+    ):
+        kernel = Kernel.assuming([premise], sp.true)
+        assert kernel.concludes(a + b > 1) and not kernel.concludes(a + b > 2)
 
 
 @pytest.mark.parametrize(

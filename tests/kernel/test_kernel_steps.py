@@ -6,7 +6,7 @@ import pytest
 import sympy as sp
 
 from symbound.derivation import notation as nt
-from symbound.kernel.step_rules import NotShown, WrongLemma
+from symbound.kernel.step_rules import Kernel, NotShown, WrongLemma
 from symbound.kernel.terms import Unreadable
 from tests.kernel.test_kernel_laws import chosen
 from tests.kernel.typed_steps import kernel_of, rows, step, written
@@ -24,6 +24,7 @@ R(2*F) = 2*R(F) @ scaling @ F = F; c = 2«|; b = 1»
 R(2*F) = 2*R(F) @ scaling @ F = F; c = «2|f: 2»
 R(2*F) = 2*R(F) @ «scaling|translation» @ F = F; c = 2
 R(2*F) = 2*R(F) @ «scaling|algebra» @ «F = F; c = 2|»
+R(«2*F|G») = «2*R(F)|R(G)» @ scaling @ F = F; c = 2
 exp(R(2*F)) = exp(«2|3»*R(F)) @ scaling @ F = F; c = 2
 E(R(2*F)) = «2|1»*Rn(F) @ scaling @ F = F; c = 2 @ Rn(G) >= 0
 R(F + G) «=|<» R(F) + R(G) @ minkowski-sum @ F = F; G = G
@@ -212,3 +213,9 @@ def test_functions_that_agree_on_the_sample_are_not_equal():
     attempt(nt.Call(sp.Symbol("u"), sp.Symbol("x")))
     with pytest.raises(REFUSALS):
         attempt(written("max(y)"))
+
+
+def test_a_proof_has_no_supremum_over_numbers_whose_range_may_be_empty():
+    kernel = Kernel.assuming([], written("R(F) >= 0"))
+    with pytest.raises(Unreadable):
+        kernel.check(step("R(F) <= R(F) + sup(w^2, w in [1, 0])", "algebra"))

@@ -5,6 +5,7 @@ import sympy as sp
 from symbound.derivation.claim_notation import ClaimWriter
 from symbound.derivation.steps import Step
 from symbound.kernel.step_rules import Kernel
+from symbound.kernel.term_reader import Reader
 from symbound.kernel.terms import Unreadable
 from symbound.language.claim_grammar import parse_claim, parse_premises
 from symbound.lemmas.lemma_catalogue import all_lemmas
@@ -22,15 +23,19 @@ def written(text, members=()):
     return ClaimWriter(CLASSES, frozenset(members), has_signs=True)(parse_claim(text))
 
 
-def kernel_of(premises="", subject="0 = 0"):
+def kernel_of(premises="", subject="0 = 0", dimension=None):
     writer = ClaimWriter(CLASSES)
-    return Kernel.assuming(list(map(writer.premise, parse_premises(premises))), written(subject))
+    return Kernel.assuming(
+        list(map(writer.premise, parse_premises(premises))),
+        written(subject),
+        Reader(dimension=dimension, has_parameters=True),
+    )
 
 
-def shows(claim, premises=""):
+def shows(claim, premises="", dimension=None):
     """Whether the kernel's own laws show the claim, where it is defined."""
     try:
-        return kernel_of(premises, claim).concludes(written(claim))
+        return kernel_of(premises, claim, dimension).concludes(written(claim))
     except Unreadable:
         return False
 
