@@ -263,6 +263,8 @@ R(union(F, G)) = R(union(G, «F|H»))
 R(«1*F|hull(F) + G») = R(F)
 size(F) >= «1|2»
 cover(F, c) >= «1|2»
+cover(F, abs(c*a + c*b)) = cover(F, c*abs(a + b)) @ c >= «0|-1»
+sup(-norm(w, 2), w in R^d) <= «0|-1»
 cover(F, c) = cover(F, «c|2*c»)
 growth(F, n) >= «1|2»
 VC(F) >= «0|1»
