@@ -9,11 +9,13 @@ from tests.formulas.alterations import alterations, unnoticed
 from tests.formulas.brute_force import Evaluator
 from tests.formulas.statements import Statement
 from tests.formulas.trials import Refuted, Vacuous, check_statement
+from tests.formulas.vectors import Vector
 from tests.formulas.worlds import World
 
 ON_A_SAMPLE = World(2, None, {"y": [1, -1]}, {"F": [(0, 0), (1, 0), (1, 1)]}, {}, {})
 # The first point has mass 3/4. The members are the indicators of the two points.
 RANDOM = World(2, [3 / 4, 1 / 4], {}, {"F": [(1, 0), (0, 1)]}, {}, {})
+IN_SPACE = World(2, None, {"x": [Vector((1, 0, 0)), Vector((1, 2, 0))]}, {}, {}, {}, {"v": Vector((2, -1, 2))}, 3)
 DEVIATION = "sup(risk(f) - mean(f), f in F)"
 BOUNDED = "F in [a, b]; 0 < delta < 1"
 
@@ -33,6 +35,12 @@ BOUNDED = "F in [a, b]; 0 < delta < 1"
         (ON_A_SAMPLE, "inf(4/w + w, w in (0, inf))", 4),
         (ON_A_SAMPLE, "sup(w, w in R)", float("inf")),
         (ON_A_SAMPLE, "binomials(5, 2.5) + sum(k^2, k, 1, 3)", 30),
+        (ON_A_SAMPLE, "inf(w, abs(w - 5) <= 2)", 3),
+        (IN_SPACE, "norm(v, 1) + 10*norm(v) + 100*norm(-v/2, inf)", 135),
+        (IN_SPACE, "dot(v, mean(x)) + Esigma(norm(sum(sigma*x), 1))", 4),
+        (IN_SPACE, "sup(dot(w, v), norm(w - v, 2) <= 2)", 15),
+        (IN_SPACE, "inf(norm(w - v, 2)^2, norm(w, inf) <= 1)", 2),
+        (IN_SPACE, "sup(dot(w, v) - dot(w, w), norm(w, 1) <= 9)", 9 / 4),
         (RANDOM, "Rn(F)", 10 / 16 * 1 / 4 + 6 / 16 * 1 / 4),
         (RANDOM, "growth(F, 0) + 10*growth(F, 5)", 21),
         (RANDOM, "E(risk(erm(F)))", 9 / 16 * 1 / 4 + 7 / 16 * 3 / 4),
@@ -71,6 +79,9 @@ def test_a_value_that_was_worked_out_by_hand(world, formula, value):
         ),
         ("R(F) <= R(G)", "size(F) <= size(G)", "subset(F, hull(G))"),
         ("R(G) = 2*R(F)", "R(G) = R(F)", "G = 2*F"),
+        ("dot(a, b) <= r*norm(b, inf)", "dot(a, b) <= r*norm(b, inf)/2", "norm(a, 1) <= r"),
+        ("norm(v, 1) <= sqrt(3)*norm(v, 2)", "norm(v, 1) <= sqrt(2)*norm(v, 2)", ""),
+        ("norm(E(mean(u(x)))) <= risk(norm(u(x)))", "norm(E(mean(u(x)))) = risk(norm(u(x)))", ""),
         ("mean(x*y) <= c", "mean(x*y) <= c/2", "x in [-c, c]; y in {-1, 1}"),
     ],
 )
@@ -88,6 +99,8 @@ def test_true_statements_pass_and_false_ones_fail(true, false, given):
         ("log(a) <= a", "a >= 0", Refuted),
         ("n = 1", "n < 1", Vacuous),
         ("R(F) = 1", "size(F) < 1", Vacuous),
+        ("sup(w, abs(w) <= b) = b", "", Refuted),
+        ("sup(w, w >= 0) <= 9999", "", NotImplementedError),
         ("median(x) <= max(x)", "", NotImplementedError),
     ],
 )

@@ -7,15 +7,17 @@ from typing import NamedTuple
 
 from tests.formulas import definitions as defined
 from tests.formulas.definitions import FAR, Undefined, compare, whole
-from tests.formulas.statements import is_class, is_schematic
+from tests.formulas.statements import is_class, is_schematic, parameter
+from tests.formulas.vectors import Vector, best_point, dot, norm, total
 
 FOLDS = {
-    "sum": math.fsum,
+    "sum": total,
     "prod": math.prod,
-    "mean": lambda terms: math.fsum(terms) / len(terms),
+    "mean": lambda terms: total(terms) / len(terms),
     **dict.fromkeys(("sup", "max"), max),
     **dict.fromkeys(("inf", "min"), min),
 }
+FUNCTIONS = {**defined.FUNCTIONS, "dot": dot, "norm": norm}
 
 
 class Scope(NamedTuple):
@@ -124,6 +126,8 @@ class Evaluator:
             return scope.need("signs")[scope.need("point" if scope.point is None else "place")]
         if text in world.constants:
             return world.constants[text]
+        if text in world.vectors:
+            return world.vectors[text]
         if text in world.columns:
             return world.columns[text][scope.need("point")]
         if text in world.classes:
@@ -139,8 +143,8 @@ class Evaluator:
         word, (first, *rest), world = node.text, node.children, self.world
         if word in FOLDS:
             return FOLDS[word](self.terms(node, scope))
-        if word in defined.FUNCTIONS:
-            return applied(defined.FUNCTIONS[word], *[self.value(part, scope) for part in node.children])
+        if word in FUNCTIONS:
+            return applied(FUNCTIONS[word], *[self.value(part, scope) for part in node.children])
         if word in defined.OF_VECTORS:
             members = self.members(first, scope)
             vectors = defined.restricted(members, scope.need("sample"))
@@ -180,7 +184,7 @@ class Evaluator:
             return [t for row in self.each(lambda s: self.on_sample(term, s), scope, True) for t in row]
         if not rest:
             return self.on_sample(term, scope)
-        if rest[0].kind == "member":
+        if parameter(rest[0]):
             return self.over(word, term, rest, scope)
         if node.index:
             first, last = (whole(self.value(end, scope)) for end in rest[1:])
@@ -193,14 +197,20 @@ class Evaluator:
     def over(self, word, term, ranges, scope):
         if not ranges:
             return [self.value(term, scope)]
-        name, domain = ranges[0].children
+        name, domain = parameter(ranges[0]), ranges[0].children[1]
 
         def inner(value):
-            return self.over(word, term, ranges[1:], scope.binding(name.text, value))
+            return self.over(word, term, ranges[1:], scope.binding(name, value))
 
+        def score(value):
+            return {max: 1, min: -1}[FOLDS[word]] * FOLDS[word](inner(value))
+
+        if ranges[0].kind == "compare":
+            return inner(self.search_where(score, ranges[0], scope))
+        if name in self.statement.vectors:
+            raise NotImplementedError("a vector whose range is not a comparison")
         if domain.kind in ("interval", "reals"):
-            sign = {max: 1, min: -1}[FOLDS[word]]
-            best = self.search(lambda w: sign * FOLDS[word](inner(w)), domain, scope)
+            best = self.search(score, domain, scope)
             return [t if abs(t) < FAR**0.75 else t * math.inf for t in inner(best)]
         values = self.elements(domain, scope)
         if domain.kind == "members" and word in ("sum", "prod"):
@@ -219,12 +229,27 @@ class Evaluator:
             function, low + (domain.text[0] == "(") / FAR, high - (domain.text[1] == ")") / FAR
         )
 
+    def search_where(self, function, condition, scope):
+        name = parameter(condition)
+        is_vector = name in self.statement.vectors
+        if not set(condition.text.split()) <= {"<=", ">="}:
+            raise NotImplementedError(f"a range that is given by {condition.text}")
+
+        def read(entries):
+            return Vector(tuple(entries)) if is_vector else entries[0]
+
+        def margin(entries):
+            tests = self.tests(condition, scope.binding(name, read(entries)))
+            return min(each for test in tests for each in test.margins())
+
+        return read(best_point(lambda w: function(read(w)), margin, self.world.dimension if is_vector else 1))
+
     def expectation(self, node, scope):
         key = id(node), *scope.bound.items(), *scope[3:]
         if key not in self.expectations:
             [term], samples = node.children, self.samples()
             seconds = samples if term.has("ghost") else [(None, 1)]
-            self.expectations[key] = math.fsum(
+            self.expectations[key] = total(
                 mass * other * self.outcome(node, scope._replace(sample=sample, ghost=second))
                 for sample, mass in samples
                 for second, other in seconds

@@ -23,13 +23,30 @@ def is_class(node):
     return node.operation in ("union", "hull", "conv", "compose")
 
 
+def parameter(node):
+    """The name that a range such as `f in F` or `norm(w, p) <= B` binds: the first in it."""
+    if node.kind not in ("member", "compare"):
+        return None
+    return next((part.text for part in node.walk() if part.kind == "name"), None)
+
+
+def vector_names(node):
+    """The names and functions that are vectors if this is one. In a product, the numbers come first."""
+    if node.kind == "name" or is_schematic(node):
+        return {node.text} - {"sigma", "y", "n", "pi"}
+    if node.kind == "multiply":
+        return next(filter(None, map(vector_names, reversed(node.children))), set())
+    if node.kind in ("add", "negate") or node.operation in ("sum", "mean", "E", "Esigma", "risk", "ghost"):
+        return set().union(*map(vector_names, node.children[: 1 if node.kind == "call" else None]))
+    return set()
+
+
 def bound_by(node):
     """The names that this node binds."""
     if node.operation == "compose":
         return set("fgh"[: len(node.children) - 1])
     if node.operation in ("sup", "inf", "max", "min", "sum", "prod", "every"):
-        ranges = {each.children[0].text for each in node.children[1:] if each.kind == "member"}
-        return ranges or {node.index} - {None}
+        return {*map(parameter, node.children[1:]), node.index} - {None}
     return {"sigma"} if node.operation == "Esigma" else set()
 
 
@@ -80,6 +97,13 @@ class Statement:
     @cached_property
     def classes(self):
         return sorted({node.text for node in self.nodes if node.kind == "name" and is_class(node)})
+
+    @cached_property
+    def vectors(self):
+        places = (
+            part for node in self.nodes for part in node.children[: {"dot": 2, "norm": 1}.get(node.operation, 0)]
+        )
+        return set().union(*map(vector_names, places))
 
     @cached_property
     def functions(self):

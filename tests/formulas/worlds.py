@@ -5,6 +5,8 @@ import math
 import random
 from dataclasses import dataclass, field
 
+from tests.formulas.vectors import Vector
+
 # Few different values make the ties and the extremes at which a bound is attained.
 PALETTES = [
     *[(-1, 1), (0, 1), (-1, 0, 1)] * 2,
@@ -62,6 +64,8 @@ class World:
     classes: dict
     constants: dict
     functions: dict
+    vectors: dict = field(default_factory=dict)  # the constants that are vectors
+    dimension: int = 1
 
     @property
     def points(self):
@@ -89,6 +93,21 @@ def draw_function(draw):
     return Function(draw.getrandbits(30), values, draw.choice(CURVES) if draw.random() < 0.6 else None)
 
 
+def draw_vectors(draw, world, names):
+    """Give these constants, columns and functions vectors in place of their numbers."""
+    world.dimension = draw.randint(1, 3)
+    for name in sorted(names):
+        values = palette(draw)
+        pool = [Vector(tuple(draw.choices(values, k=world.dimension))) for _ in range(6)]
+        if name in world.functions:
+            world.functions[name] = Function(draw.getrandbits(30), pool)
+        elif name in world.columns:
+            world.columns[name] = draw.choices(pool, k=len(world.points))
+        elif name in world.constants:
+            del world.constants[name]
+            world.vectors[name] = pool[0]
+
+
 def effort(statement, n, support):
     """Roughly how many terms the brute force adds up for one member."""
     samples = 1
@@ -109,7 +128,7 @@ def draw_world(draw, statement):
     if support and draw.random() < 0.4:
         weights[0] = 128 - sum(weights[1:])  # the other points are rare
     width = support or n
-    return World(
+    world = World(
         n,
         [weight / sum(weights) for weight in weights] or None,
         {name: draw.choices(palette(draw), k=width) for name in "xy" if statement.uses(name)},
@@ -117,3 +136,6 @@ def draw_world(draw, statement):
         {name: draw.choice(NUMBERS) for name in statement.constants},
         {name: draw_function(draw) for name in statement.functions},
     )
+    if statement.vectors:
+        draw_vectors(draw, world, statement.vectors)
+    return world
