@@ -15,7 +15,9 @@ from tests.formulas.worlds import World
 ON_A_SAMPLE = World(2, None, {"y": [1, -1]}, {"F": [(0, 0), (1, 0), (1, 1)]}, {}, {})
 # The first point has mass 3/4. The members are the indicators of the two points.
 RANDOM = World(2, [3 / 4, 1 / 4], {}, {"F": [(1, 0), (0, 1)]}, {}, {})
-IN_SPACE = World(2, None, {"x": [Vector((1, 0, 0)), Vector((1, 2, 0))]}, {}, {}, {}, {"v": Vector((2, -1, 2))}, 3)
+IN_SPACE = World(
+    2, None, {"x": [Vector((1, 0, 0)), Vector((1, 2, 0))]}, {}, {}, {}, {"v": Vector((2, -1, 2))}, 3
+)
 DEVIATION = "sup(risk(f) - mean(f), f in F)"
 BOUNDED = "F in [a, b]; 0 < delta < 1"
 
@@ -41,6 +43,7 @@ BOUNDED = "F in [a, b]; 0 < delta < 1"
         (IN_SPACE, "sup(dot(w, v), norm(w - v, 2) <= 2)", 15),
         (IN_SPACE, "inf(norm(w - v, 2)^2, norm(w, inf) <= 1)", 2),
         (IN_SPACE, "sup(dot(w, v) - dot(w, w), norm(w, 1) <= 9)", 9 / 4),
+        (IN_SPACE, "sup(dot(w, v), norm(w, 1/2) <= 3)", 6),
         (RANDOM, "Rn(F)", 10 / 16 * 1 / 4 + 6 / 16 * 1 / 4),
         (RANDOM, "growth(F, 0) + 10*growth(F, 5)", 21),
         (RANDOM, "E(risk(erm(F)))", 9 / 16 * 1 / 4 + 7 / 16 * 3 / 4),

@@ -1,6 +1,7 @@
 """Every lemma without formulas has an entry in tests/lemmas, and every entry holds. See docs/testing.md."""
 
 import ast
+import hashlib
 import importlib
 import random
 from collections import Counter
@@ -27,7 +28,7 @@ def written():
     for path in package.rglob("*.py"):
         source = path.read_text(encoding="utf-8")
         for node in ast.walk(ast.parse(source)) if "Lemma(" in source else ():
-            is_lemma = isinstance(node, ast.Call) and ast.unparse(node.func).endswith("Lemma")
+            is_lemma = isinstance(node, ast.Call) and ast.unparse(node.func).split(".")[-1] == "Lemma"
             # The reader of saved results rebuilds the lemmas that it finds.
             if is_lemma and path.name != "saved_format.py":
                 yield path.parent.relative_to(package).as_posix(), ast.literal_eval(node.args[0])
@@ -56,6 +57,18 @@ def brief_comparison(monkeypatch):
 def test_each_lemma_is_in_the_catalogue_under_a_name_of_its_own():
     assert len(all_lemmas()) > 100
     assert Counter(written()) == Counter(("lemmas", name) for name in all_lemmas())
+
+
+def test_each_statement_that_a_release_saved_is_still_known():
+    """`verify` takes any other for a forgery. Move a reworded one to `formerly`, and never edit its line."""
+    saved = Path(__file__).with_name("saved_statements.txt").read_text(encoding="utf-8").splitlines()
+    known = {
+        f"{name} {hashlib.sha256(statement.encode()).hexdigest()[:12]}"
+        for name, lemma in all_lemmas().items()
+        for statement in (lemma.statement, lemma.formerly)
+    }
+    assert len(saved) > 200
+    assert set(saved) - known == set()
 
 
 def test_each_lemma_has_an_entry_and_each_entry_a_lemma():

@@ -16,7 +16,10 @@ ABSOLUTE_VALUE = Lemma(
     "absolute-value",
     "Remove the absolute value",
     "With M(σ) the supremum of the sum of σ_i f(x_i), the supremum of its absolute value is max(M(σ), "
-    "M(-σ)). The two agree when F = -F.",
+    "M(-σ)). So the complexity with absolute values is R(F ∪ -F). That is at least R(F), and equals it when "
+    "F = -F.",
+    formerly="With M(σ) the supremum of the sum of σ_i f(x_i), the supremum of its absolute value is "
+    "max(M(σ), M(-σ)). The two agree when F = -F.",
     forms=(
         Form(
             "Rabs(F) = R(F)",
@@ -90,7 +93,10 @@ FROM_STANDARD = Lemma(
     "absolute-from-standard",
     "From the standard convention",
     "With the absolute value, the complexity is at most 2 R(F) + M/sqrt(n), where R is the standard one and "
-    "M bounds the predictions of one function. If F = -F, it equals R(F).",
+    "M bounds the root mean square of one function's predictions, as a bound on their sizes does. If F = "
+    "-F, it equals R(F).",
+    formerly="With the absolute value, the complexity is at most 2 R(F) + M/sqrt(n), where R is the "
+    "standard one and M bounds the predictions of one function. If F = -F, it equals R(F).",
     forms=(
         Form(
             "Rabs(F) <= 2*R(F) + a/sqrt(n)",
@@ -147,7 +153,8 @@ KHINTCHINE = Lemma(
 KHINTCHINE_LOWER = Lemma(
     "khintchine-lower",
     "Khintchine's inequality",
-    "E|Σ σ_i a_i| >= ||a||_2/sqrt(2).",
+    "E|Σ σ_i a_i| >= ||a||_2/sqrt(2). So with absolute values, the complexity of a class is at least "
+    "||a||_2/(sqrt(2) n) for each of its vectors of predictions a.",
     forms=(
         Form(
             "maxnorm(F, 2)/(sqrt(2)*n) <= Rabs(F)",

@@ -193,8 +193,11 @@ UNION = Lemma(
 BOUNDED_WEIGHT = Lemma(
     "bounded-weight",
     "A bounded weight",
-    "For |a| <= A, R(aF) <= A R(F ∪ -F). That is A R(F) if F = -F, and at most A (2 R(F) + m/sqrt(n)) if "
-    "some function of F stays within m of 0. If 0 is in F and a >= 0, then R(aF) <= A R(F).",
+    "For |a| <= A, R(aF) <= A R(F ∪ -F). That bounds any part of the convex hull of AF ∪ -AF too. It is A "
+    "R(F) if F = -F, and at most A (2 R(F) + m/sqrt(n)) if some function of F stays within m of 0. If 0 is "
+    "in F and a >= 0, then R(aF) <= A R(F).",
+    formerly="For |a| <= A, R(aF) <= A R(F ∪ -F). That is A R(F) if F = -F, and at most A (2 R(F) + "
+    "m/sqrt(n)) if some function of F stays within m of 0. If 0 is in F and a >= 0, then R(aF) <= A R(F).",
     forms=(Form("R(F) <= a*Rabs(G)", "a >= 0; subset(F, hull(union(a*G, -a*G)))"),),
 )
 PRODUCT_OF_CLASSES = Lemma(
@@ -310,8 +313,10 @@ MASSART = Lemma(
 GROWTH_BOUND = Lemma(
     "growth-bound",
     "Massart's lemma for labelings",
-    "A class with values -1 and +1 has R <= sqrt(2 log Π(n)/n) on every sample of n points.",
+    "A class with values in [a, b] and N vectors of predictions on the sample has R <= ((b - a)/2) sqrt(2 "
+    "log N/n). The growth function Π(n) may replace N. For values -1 and +1 the factor is 1.",
     ("the class has two outputs",),
+    formerly="A class with values -1 and +1 has R <= sqrt(2 log Π(n)/n) on every sample of n points.",
     forms=(
         Form("R(H) <= ((b - a)/2)*sqrt(2*log(growth(H, n))/n)", "H in [a, b]"),
         Form(
@@ -440,8 +445,10 @@ SCALING = Lemma(
 CONVEX_HULL = Lemma(
     "convex-hull",
     "Convex hull",
-    "A weighted mean of functions scores no more than the best of them, so R(conv F) = R(F).",
+    "A weighted mean of functions scores no more than the best of them, so R(conv F) = R(F). The same holds "
+    "with absolute values.",
     ("the weights are not negative and add up to 1",),
+    formerly="A weighted mean of functions scores no more than the best of them, so R(conv F) = R(F).",
     forms=(
         Form(
             "R(hull(F)) = R(F)",
@@ -473,7 +480,9 @@ CONVEX_HULL = Lemma(
 MONOTONICITY = Lemma(
     "monotonicity",
     "A smaller and a larger class",
-    "If F is part of G, then 0 <= R(F) <= R(G).",
+    "If F is part of G, then 0 <= R(F) <= R(G), also with absolute values. So a class with values in [a, b] "
+    "has R <= (b - a)/2, the complexity of all such functions.",
+    formerly="If F is part of G, then 0 <= R(F) <= R(G).",
     forms=(
         Form(
             "R(F) <= R(G)",
@@ -542,9 +551,11 @@ MONOTONICITY = Lemma(
 ZERO_ONE_LOSS_CLASS = Lemma(
     "zero-one-loss-class",
     "The 0-1 loss",
-    "For predictions h and labels y in {-1, +1}, the 0-1 loss is (1 - y h)/2. So the loss class has half the "
-    "complexity of the class.",
+    "For predictions h and labels y in {-1, +1}, the 0-1 loss is (1 - y h)/2. So the loss class has half "
+    "the complexity of the class. With both in {0, 1}, the two complexities are equal.",
     ("predictions and labels take the same two values",),
+    formerly="For predictions h and labels y in {-1, +1}, the 0-1 loss is (1 - y h)/2. So the loss class "
+    "has half the complexity of the class.",
     forms=(
         Form(
             "R(indicator(H != y)) = R(H)",
@@ -626,7 +637,8 @@ FIXED_SIGNS = Lemma(
 SAME_CLASS = Lemma(
     "same-class",
     "Write the class another way",
-    "Two classes with the same members have the same complexity.",
+    "Two classes with the same members, such as (F + G) ∪ (F + H) and F + (G ∪ H), have the same "
+    "complexity, with or without absolute values.",
     forms=(
         Form(
             "R(union(F + G, F + H)) = R(F + union(G, H))",
@@ -643,7 +655,9 @@ SAME_CLASS = Lemma(
 SUM_OF_SIZES = Lemma(
     "sum-of-sizes",
     "Every sign guessed right",
-    "No signed sum of predictions passes the sum of their sizes.",
+    "A signed sum of predictions is at most the sum of their sizes, in absolute value. That is at most n "
+    "times the largest size and, by the Cauchy-Schwarz inequality, at most sqrt(n) times their Euclidean "
+    "norm.",
     forms=(
         Form("Esigma(sup(sum(sigma*f), f in F)) <= n*a", "abs(F) <= a"),
         Form(

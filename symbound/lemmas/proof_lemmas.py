@@ -5,7 +5,8 @@ from symbound.derivation.steps import Form, Lemma
 JENSEN = Lemma(
     "jensen",
     "Jensen's inequality",
-    "For Z >= 0 and q >= 1, E Z <= (E Z^q)^(1/q).",
+    "For q >= 1, E Z <= (E |Z|^q)^(1/q). So E sqrt(Z) <= sqrt(E Z) for Z >= 0.",
+    formerly="For Z >= 0 and q >= 1, E Z <= (E Z^q)^(1/q).",
     forms=(
         Form(
             "Esigma(z(sigma)) <= sqrt(Esigma(z(sigma)^2))",
@@ -18,7 +19,9 @@ JENSEN = Lemma(
 LINEARITY = Lemma(
     "linearity",
     "Take the mean term by term",
-    "The expectation of a sum is the sum of the expectations, and a signed sum has expectation 0.",
+    "The expectation of a sum is the sum of the expectations, a constant factor comes out, and a constant "
+    "is its own expectation. A signed sum has expectation 0.",
+    formerly="The expectation of a sum is the sum of the expectations, and a signed sum has expectation 0.",
     forms=(
         Form("Esigma(a(sigma) + c*b(sigma)) = Esigma(a(sigma)) + c*Esigma(b(sigma))"),
         Form("Esigma(sum(sigma*u(x))) = 0"),
@@ -76,7 +79,8 @@ TERM_BY_TERM = Lemma(
 CHOOSE_FIRST = Lemma(
     "choose-first",
     "Choose first",
-    "The best mean of a member that is chosen beforehand is at most the mean of the best member.",
+    "The supremum of the means is at most the mean of the supremum, and the mean of the infimum is at most "
+    "the infimum of the means.",
     forms=(
         Form("sup(Esigma(a(f, sigma)), f in F) <= Esigma(sup(a(f, sigma), f in F))"),
         Form(
@@ -162,7 +166,7 @@ INDEPENDENT_SIGNS = Lemma(
 HOEFFDING_LEMMA = Lemma(
     "hoeffding-lemma",
     "Hoeffding's lemma",
-    "cosh(t) <= exp(t²/2).",
+    "cosh(t) <= exp(t²/2), so Π cosh(a_i) <= exp(Σ a_i²/2).",
     forms=(Form("sum(prod(cosh(b(f, x))), f in F) <= sum(exp(sum(b(f, x)^2)/2), f in F)"),),
 )
 COUNT_THE_TERMS = Lemma(

@@ -38,8 +38,11 @@ DEFINITION = Lemma(
     "empirical-rademacher",
     "Definition",
     "The empirical Rademacher complexity is the expectation, over independent fair signs σ_i, of the "
-    "supremum over the class of (1/n) Σ σ_i f(x_i).",
+    "supremum over the class of (1/n) Σ σ_i f(x_i). The version with absolute values has |Σ σ_i f(x_i)| in "
+    "place of the sum.",
     ("n >= 1", "the class is not empty"),
+    formerly="The empirical Rademacher complexity is the expectation, over independent fair signs σ_i, of "
+    "the supremum over the class of (1/n) Σ σ_i f(x_i).",
     forms=(
         Form("R(F) = (1/n)*Esigma(sup(sum(sigma*f), f in F))", why="Write out the complexity."),
         Form("Rabs(F) = (1/n)*Esigma(sup(abs(sum(sigma*f)), f in F))"),

@@ -74,8 +74,8 @@ GROWTH_FUNCTION = Lemma(
 PAIRS_OF_MEMBERS = Lemma(
     "pairs-of-members",
     "Count the choices",
-    "A formula in one member of each of some classes gives at most as many vectors as there are choices. A "
-    "union has at most as many as its parts together.",
+    "A formula in one member of each of some classes gives at most as many vectors as there are choices, so "
+    "a fixed function gives one. A union has at most as many as its parts together.",
     forms=(
         Form(
             "size(compose(phi(f, x), F)) <= size(F)",
@@ -123,8 +123,7 @@ VC_OF_UNION = Lemma(
 VECTOR_LENGTH = Lemma(
     "vector-length",
     "Bound the length",
-    "A vector of n numbers of size at most a has length at most a sqrt(n), and their sizes add up to at "
-    "most a n.",
+    "A vector of n numbers of size at most a has ||·||_2 <= a sqrt(n), ||·||_1 <= a n and ||·||_∞ <= a.",
     forms=(
         Form(
             "maxnorm(F, 2) <= a*sqrt(n)",

@@ -92,8 +92,10 @@ ENDPOINTS = Lemma(
 LINEAR_REDUCTION = Lemma(
     "linear-reduction",
     "Collect terms",
-    "If f(x) = <w, φ(x)> + g(x), the sum of σ_i f(x_i) is <w, v> plus the sum of σ_i g(x_i), "
-    "where v is the sum of σ_i φ(x_i).",
+    "R is the expected supremum of the sum of σ_i f(x_i), divided by n. If f(x) = <w, φ(x)> + g(x), that "
+    "sum is <w, v> plus the sum of σ_i g(x_i), where v is the sum of σ_i φ(x_i).",
+    formerly="If f(x) = <w, φ(x)> + g(x), the sum of σ_i f(x_i) is <w, v> plus the sum of σ_i g(x_i), where "
+    "v is the sum of σ_i φ(x_i).",
     forms=(
         Form(
             "sup(sum(s(x)*(w*u(x) + v(x))), w in [l, h]) = sup(w*sum(s(x)*u(x)), w in [l, h]) + "

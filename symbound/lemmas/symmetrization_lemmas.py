@@ -5,8 +5,10 @@ from symbound.derivation.steps import Form, Lemma, Link
 EVERY_SAMPLE = Lemma(
     "every-sample",
     "Average over samples",
-    "R_n is the mean of the empirical complexity over samples. So a bound that holds on every sample in the "
-    "support holds for R_n.",
+    "A bound that holds on every sample in the support holds for the mean over samples. R_n is that mean of "
+    "the empirical complexity.",
+    formerly="R_n is the mean of the empirical complexity over samples. So a bound that holds on every "
+    "sample in the support holds for R_n.",
     forms=(Form("Rn(F) = E(R(F))"), Form("E(a(D)) <= c", "a(D) <= c")),
     is_rule=True,
 )
@@ -23,7 +25,7 @@ UNBIASED_MEAN = Lemma(
     "unbiased-mean",
     "The sample mean is unbiased",
     "If a function is fixed before the sample is drawn, its mean on the sample has the expectation that it "
-    "has at one new point.",
+    "has at one new point, and its sum has n times that.",
     forms=(
         Form("E(mean(u(x))) = risk(u(x))", why=_UNBIASED),
         Form("E(sum(u(x))) = n*risk(u(x))", why=_UNBIASED),
@@ -32,7 +34,8 @@ UNBIASED_MEAN = Lemma(
 LEAST_MEAN = Lemma(
     "least-mean",
     "What ERM picks",
-    "ERM picks a member of the class whose mean on the sample is least.",
+    "ERM picks a member of the class whose mean on the sample is least. Its expected cost is at least the "
+    "infimum over the class.",
     forms=(
         Form(
             "mean(erm(F)) = inf(mean(f), f in F)", why="ERM picks a member whose mean on the sample is least."
@@ -43,8 +46,8 @@ LEAST_MEAN = Lemma(
 UNIFORM_DEVIATION = Lemma(
     "uniform-deviation",
     "Compare on the sample",
-    "The expected cost of ERM passes the least in the class by at most the largest deviation to one side "
-    "plus the largest to the other.",
+    "The expected cost of ERM is at most its mean on the sample plus the largest deviation. It is also at "
+    "most the infimum over the class plus twice the largest absolute deviation.",
     forms=(
         Form(
             "risk(erm(F)) <= inf(risk(f), f in F) + 2*sup(abs(mean(f) - risk(f)), f in F)",
@@ -74,8 +77,8 @@ GHOST_SAMPLE = Lemma(
 SWAP_POINTS = Lemma(
     "swap-points",
     "Swap the points",
-    "Exchanging a point with its twin in the second sample changes no distribution, and changes the sign "
-    "of their difference.",
+    "Exchanging a point with its twin in the second sample changes no distribution, and changes the sign of "
+    "their difference. So random signs on the differences change no expectation.",
     forms=(
         Form("E(sup(mean(ghost(f) - f), f in F)) = E(Esigma(sup(mean(sigma*(ghost(f) - f)), f in F)))"),
         Form(
@@ -105,8 +108,8 @@ _SWAP = (
 SYMMETRIZATION = Lemma(
     "symmetrization",
     "Symmetrization",
-    "The expected largest deviation of sample means from expectations is at most twice the Rademacher "
-    "complexity.",
+    "The expected largest deviation of sample means from expectations, to one side, is at most twice the "
+    "Rademacher complexity. For absolute deviations, the complexity is the one with absolute values.",
     forms=(
         Form(
             "E(sup(risk(f) - mean(f), f in F)) <= 2*E(R(F))",

@@ -25,6 +25,7 @@ NOT_TIGHT = {
         "desymmetrization",
         "E(Rabs(F))/2 - sup(abs(risk(f)), f in F)/(2*sqrt(n)) <= E(sup(abs(mean(f) - risk(f)), f in F))",
     ): {"side": "The small cases that attain it have 0 on both sides."},
+    ("growth-bound", "R(H) <= ((b - a)/2)*sqrt(2*log(growth(H, n))/n)"): {"side, 2, 2'": MANY_MEMBERS},
     ("growth-bound", "R(H) <= sqrt(2*log(size(H))/n)"): {"side, 2, given 1": MANY_MEMBERS},
     ("growth-bound", "R(H) <= ((b - a)/2)*sqrt(2*log(size(H))/n)"): {"side, 2, 2'": MANY_MEMBERS},
     ("sauer-power", "binomials(m, d) <= (m + 1)^d"): {
@@ -45,8 +46,19 @@ NOT_TIGHT = {
         "side, 1": "(em/d)^d is e/2 times the sum at m = d = 1, and about sqrt(2πd) times it for large m.",
         "given 1": "It holds for every positive d.",
     },
+    ("sauer-exponential", "log(binomials(m, d)) <= d*log(exp(1)*m/d)"): {
+        "side, 1": "The sides are log 2 and 1 at m = d = 1. Their ratio nears 1 only as m/d or d grows.",
+        "given 1": "It holds for every positive d.",
+    },
     ("sauer-polynomial", "binomials(m, d) <= m^d + 1"): {"given 0": "For a negative d the sum is empty."},
+    ("support-lp-ball", "sup(dot(w, v), norm(w, 1) <= B) = B*norm(v, inf)"): {
+        "1": "It holds for every p in (0, 1], since those balls have the same convex hull."
+    },
     ("union", "R(union(F, G)) <= max(R(F), R(G)) + ((b - a)/2)*sqrt(2*log(2)/n)"): {
         "side, 2, 2', 2''": MANY_MEMBERS
+    },
+    ("walk-abs", "Esigma(abs(sum(sigma))) = n*2^(1 - n)*binomial(n - 1, floor((n - 1)/2))"): {
+        "1''": "floor((n - 0.9)/2) is floor((n - 1)/2) for every whole n.",
+        "2'": "Dividing by 1.8 gives the same binomial coefficient for every n below 19.",
     },
 }

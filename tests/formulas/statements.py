@@ -101,7 +101,9 @@ class Statement:
     @cached_property
     def vectors(self):
         places = (
-            part for node in self.nodes for part in node.children[: {"dot": 2, "norm": 1}.get(node.operation, 0)]
+            part
+            for node in self.nodes
+            for part in node.children[: {"dot": 2, "norm": 1}.get(node.operation, 0)]
         )
         return set().union(*map(vector_names, places))
 

@@ -51,19 +51,33 @@ def norm(vector, p=2):
 
 
 def best_point(score, margin, dimension):
-    """The list of numbers with the highest score, among those whose margin is not negative.
-
-    This is the ellipsoid method, with slopes from differences. It needs both functions to be concave.
-    """
-    # The origin may be the only point. The search starts beside it, to stay off the kinks.
+    """The list of numbers with the highest score, among those whose margin is not negative."""
+    # The origin may be the only point. A ball with p < 1 is not convex, and has its tips on the axes.
     found = [origin] if margin(origin := [0.0] * dimension) >= 0 else []
-    centre, axes = np.sin(np.arange(dimension) + 1) / 8, REACH * np.eye(dimension)
+    space = np.eye(dimension)
+    for basis in (space, *space[:, None]) if dimension > 1 else (space,):
+        found += climb(score, margin, basis)
+    if not found:
+        raise Undefined("a supremum or infimum over an empty set")
+    best = max(found, key=score)
+    if math.hypot(*best) > REACH / 2:
+        raise NotImplementedError("a condition that does not keep the parameter near 0")
+    return best
+
+
+def climb(score, margin, basis):
+    """Yield the allowed points that the ellipsoid method visits in the span of the basis.
+
+    If both functions are concave, these come as near as rounding allows to the highest score.
+    """
+    dimension, axes = len(basis), REACH * basis
+    centre = np.sin(np.arange(dimension) + 1) / 8 @ basis  # off the kinks, since slopes are differences
     along, across = dimension / (dimension + 1), dimension / math.sqrt(dimension**2 - 1 or 1)
     for _ in range(64 * dimension**2):
         point = centre.tolist()
         guide, here = margin, margin(point)
         if here >= 0:
-            found.append(point)
+            yield point
             guide, here = score, score(point)
         slopes = np.array([guide(near) - here for near in (centre + NUDGE * axes).tolist()]) / NUDGE
         if (gain := math.hypot(*slopes)) < 1e-11:
@@ -72,9 +86,3 @@ def best_point(score, margin, dimension):
         step = slopes @ axes / gain
         centre = centre + step / (dimension + 1)
         axes = across * axes + (along - across) * np.outer(slopes / gain, step)
-    if not found:
-        raise Undefined("a supremum or infimum over an empty set")
-    best = max(found, key=score)
-    if math.hypot(*best) > REACH / 2:
-        raise NotImplementedError("a condition that does not keep the parameter near 0")
-    return best
