@@ -28,12 +28,6 @@ NOT_TIGHT = {
     ("growth-bound", "R(H) <= ((b - a)/2)*sqrt(2*log(growth(H, n))/n)"): {"side, 2, 2'": MANY_MEMBERS},
     ("growth-bound", "R(H) <= sqrt(2*log(size(H))/n)"): {"side, 2, given 1": MANY_MEMBERS},
     ("growth-bound", "R(H) <= ((b - a)/2)*sqrt(2*log(size(H))/n)"): {"side, 2, 2'": MANY_MEMBERS},
-    ("sauer-power", "binomials(m, d) <= (m + 1)^d"): {
-        "given 0, given 0'": "For a negative d the sum is empty, and it is counted only for a whole m."
-    },
-    ("sauer-power", "log(binomials(m, d)) <= d*log(m + 1)"): {
-        "given 0'": "For a negative d the sum is empty."
-    },
     ("khintchine", "Rabs(F) <= maxnorm(F, 2)/n"): {
         "2": "Small cases attain it with one entry that is not 0, and then all norms agree."
     },
@@ -42,6 +36,9 @@ NOT_TIGHT = {
     },
     ("massart", "R(F) <= r*sqrt(2*log(size(F)))/n"): {"side, 2, given 2": MANY_MEMBERS},
     ("one-scale", "R(F) <= t + r*sqrt(2*log(cover(F, t)))/n"): {"side, 2, given 2": MANY_MEMBERS},
+    ("product-of-indicators", "R(F*G) <= R(F) + R(G)"): {
+        "given 0, given 0'": "It holds when the lower value of one class is any number in [-1, 1]."
+    },
     ("sauer-exponential", "binomials(m, d) <= (exp(1)*m/d)^d"): {
         "side, 1": "(em/d)^d is e/2 times the sum at m = d = 1, and about sqrt(2πd) times it for large m.",
         "given 1": "It holds for every positive d.",
@@ -50,6 +47,7 @@ NOT_TIGHT = {
         "side, 1": "The sides are log 2 and 1 at m = d = 1. Their ratio nears 1 only as m/d or d grows.",
         "given 1": "It holds for every positive d.",
     },
+    ("sauer-power", "binomials(m, d) <= (m + 1)^d"): {"given 0'": "For a negative d the sum is empty."},
     ("sauer-polynomial", "binomials(m, d) <= m^d + 1"): {"given 0": "For a negative d the sum is empty."},
     ("support-lp-ball", "sup(dot(w, v), norm(w, 1) <= B) = B*norm(v, inf)"): {
         "1": "It holds for every p in (0, 1], since those balls have the same convex hull."
