@@ -58,15 +58,20 @@ def test_the_commands_of_a_page_run_in_order(page, tex, tmp_path, monkeypatch):
 @pytest.mark.slow
 def test_the_architectures_theorem_needs_no_other_edit(tmp_path):
     page = (ROOT / "docs" / "architecture.md").read_text("utf-8")
-    (definition,) = re.findall(r"```python\n(@theorem.*?)```", page, re.DOTALL)
+    lemma, definition = re.findall(r"```python\n((?:VC_ONE_SAMPLE =|@theorem).*?)```", page, re.DOTALL)
     shutil.copytree(ROOT / "symbound", tmp_path / "symbound")
-    with (tmp_path / "symbound/bounds/guarantees/counting_theorems.py").open("a", encoding="utf-8") as family:
-        family.write(f"\n\n{definition}")
+    definition = f"from symbound.lemmas.generalization_lemmas import VC_ONE_SAMPLE\n{definition}"
+    for path, text in (
+        ("lemmas/generalization_lemmas", lemma),
+        ("bounds/guarantees/counting_theorems", definition),
+    ):
+        with (tmp_path / f"symbound/{path}.py").open("a", encoding="utf-8") as module:
+            module.write(f"\n\n{text}")
     keys = 'ask = "bound"\ntheorem = "vc-one-sample"\nclass = "x >= t"\nwhere = "t in R"\nn = 9000'
     (tmp_path / "a.toml").write_text(f"[[problem]]\n{keys}")
     command = [sys.executable, "-m", "symbound", "sheet", "a.toml", "--format", "markdown"]
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
-    assert "could not confirm the answer" in run.stderr
+    assert "could not confirm" not in run.stderr
     assert "Use the VC bound with one sample" in (tmp_path / "a.md").read_text("utf-8")
     (row,) = csv.DictReader((tmp_path / "a-key.csv").read_text("utf-8-sig").splitlines())
     assert float(row["decimal"]) == pytest.approx(math.sqrt(32 / 9000 * math.log(8 * 9001 / 0.05)))

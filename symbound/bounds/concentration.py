@@ -11,6 +11,7 @@ from symbound.bounds.notation_algebra import over
 from symbound.bounds.notation_values import put_values
 from symbound.bounds.solution_steps import extreme
 from symbound.derivation import notation as nt
+from symbound.derivation.indices import INPUT, LABEL, POINT
 from symbound.derivation.name_clashes import AuxiliarySymbol
 from symbound.derivation.notation import probability_nodes as st
 from symbound.derivation.steps import Equation, Lemma, Prose, say
@@ -28,6 +29,7 @@ from symbound.numerics.confidence_limits import binomial_limit, kl_inverse
 
 RISK = st.Risk(sp.Symbol("C"), sp.Symbol("f"))
 MEAN = st.EmpiricalRisk(sp.Symbol("C"), sp.Symbol("f"))
+COST = nt.Call(nt.Mark("cost"), nt.Call(sp.Symbol("f"), INPUT[POINT]), LABEL[POINT])
 N, DELTA = sp.symbols("n delta")
 K, V = AuxiliarySymbol("k"), AuxiliarySymbol("V")
 _P, _Q = AuxiliarySymbol("p"), AuxiliarySymbol("q")

@@ -5,13 +5,13 @@ from dataclasses import replace
 import sympy as sp
 
 from symbound.bounds import holdout_statistics
-from symbound.bounds.concentration import DELTA, MEAN, RISK, THEOREMS, K, Limit, N, Side, V
+from symbound.bounds.concentration import COST, DELTA, MEAN, RISK, THEOREMS, K, Limit, N, Side, V
 from symbound.bounds.cost_range import read_cost_range, written_range
 from symbound.bounds.holdout_statistics import HeldOut
 from symbound.derivation import notation as nt
 from symbound.derivation.derivation import Derivation
 from symbound.derivation.result import Result, result_of
-from symbound.derivation.steps import Given, Lemma, Proof, Prose, Step, renamed, say
+from symbound.derivation.steps import Given, Lemma, Proof, Prose, Step, at, renamed, say
 from symbound.errors import InputError
 from symbound.lemmas.inequality_lemmas import TEST_PREMISES
 from symbound.model.aliases import Formula, Formulas, TableLike
@@ -146,7 +146,11 @@ def _steps(end: Limit, side: Side, lemma: Lemma, assumed: list[Prose]) -> list[S
     which, relation = ("upper", "≤") if side.sign == 1 else ("lower", "≥")
     reason = say("For the {} end, spend {}. ", which, side.share) if side.sides == 2 else ()
     reason += end.reason + say(" The bound fails with probability at most {}.", side.share)
-    proof.advance(relation, end.general, lemma, reason, assumed=assumed, equations=end.equations)
+    span = {} if end.is_for_errors else {"a": decimal_if_exact(side.costs.low), "M": side.width}
+    values = at(u=COST, delta=side.share, **span)
+    proof.advance(
+        relation, end.general, lemma, reason, assumed=assumed, equations=end.equations, bindings=[values]
+    )
     proof.advance(end.relation, end.value, end.lemma, end.how)
     return proof.steps
 

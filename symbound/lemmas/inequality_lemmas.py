@@ -1,8 +1,22 @@
 """Test sets and inequalities."""
 
 from symbound.derivation.steps import Lemma
+from symbound.lemmas.tail_formulas import (
+    DECAY,
+    ONE_COST,
+    ONE_DIVERGENCE,
+    ONE_GAP,
+    ONE_GAP_BELOW,
+    decay,
+    epsilon,
+    tail,
+)
 
 TEST_PREMISES = ("the test points are i.i.d.", "the predictor was fixed before they were seen")
+_INDEPENDENT = "The values of {u(x)} at the points are independent, and lie between {a} and {b}."
+_GAPS = ONE_GAP, ONE_GAP_BELOW
+_VARIANCE = "sum((u(x) - mean(u(x)))^2)/(n - 1)"
+_BINOMIAL = "binomial(n, k)*risk(u(x))^k*risk(1 - u(x))^(n - k)"
 
 HOEFFDING = Lemma(
     "hoeffding",
@@ -10,6 +24,11 @@ HOEFFDING = Lemma(
     "With probability at least 1 - delta, the mean of a variable in [a, b] is at most its sample mean "
     "plus (b - a) sqrt(log(1/delta)/(2n)).",
     TEST_PREMISES,
+    forms=(
+        *(tail(gap, f"M*{epsilon()}", ONE_COST) for gap in _GAPS),
+        *(decay(gap, "t", DECAY, "u(x) in [a, b]", _INDEPENDENT) for gap in _GAPS),
+        decay(f"abs({ONE_GAP})", "t", f"2*{DECAY}", "u(x) in [a, b]", _INDEPENDENT),
+    ),
 )
 EMPIRICAL_BERNSTEIN = Lemma(
     "empirical-bernstein",
@@ -18,6 +37,12 @@ EMPIRICAL_BERNSTEIN = Lemma(
     "plus sqrt(2 V log(2/delta)/n) + 7 M log(2/delta)/(3(n - 1)), where V is the unbiased sample variance.",
     (*TEST_PREMISES, "n is at least 2"),
     called="the empirical Bernstein inequality",
+    forms=tuple(
+        tail(
+            gap, f"sqrt(2*({_VARIANCE})*log(2/delta)/n) + 7*M*log(2/delta)/(3*(n - 1))", f"{ONE_COST}; n >= 2"
+        )
+        for gap in _GAPS
+    ),
 )
 CLOPPER_PEARSON = Lemma(
     "clopper-pearson",
@@ -26,6 +51,10 @@ CLOPPER_PEARSON = Lemma(
     "p with P(Bin(n, p) <= k) >= delta.",
     (*TEST_PREMISES, "the cost is 0 or 1"),
     called="the Clopper-Pearson interval",
+    forms=tuple(
+        tail("delta", f"sum({_BINOMIAL}, k, {ends})", "u(x) in {0, 1}")
+        for ends in ("0, sum(u(x))", "sum(u(x)), n")
+    ),
 )
 KL_INVERSION = Lemma(
     "kl-inversion",
@@ -33,6 +62,7 @@ KL_INVERSION = Lemma(
     "With probability at least 1 - delta, the mean of a variable in [0, 1] is at most the largest p with "
     "kl(sample mean, p) <= log(1/delta)/n.",
     TEST_PREMISES,
+    forms=tuple(tail(f"indicator({gap} > 0)*{ONE_DIVERGENCE}", "log(1/delta)/n", ONE_COST) for gap in _GAPS),
 )
 CERTIFIED_LIMIT = Lemma(
     "certified-limit",

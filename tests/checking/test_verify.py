@@ -12,7 +12,6 @@ import sympy as sp
 
 import symbound as sb
 from symbound.checking.verifying.answers.answer_checks import ANSWERS
-from symbound.checking.verifying.steps import theorem_check
 from symbound.derivation import notation as nt
 from symbound.questions.ask import QUESTIONS
 from tests.seeding import SEED, seeds
@@ -88,24 +87,11 @@ BY_THEOREM = {
 
 
 @pytest.mark.parametrize("name", BY_THEOREM)
-def test_a_theorem_without_a_second_statement_neither_passes_nor_fails(name, monkeypatch):
-    monkeypatch.setattr(theorem_check, "STATEMENTS", {})
-    monkeypatch.setattr(theorem_check, "LIMITS", ())
-    result = BY_THEOREM[name]()
-    report = sb.verify(result)
-    assert (report.ok, report.failures) == (False, ()), str(report)
-    assert report.summary.startswith("Not confirmed")
-    own = [c for c, step in zip(report.steps, result.derivation) if step.lemma.name == result.theorem]
-    own += [check for check in report.checks if check.name in ("Theorem", "Answer")]
-    assert {check.status for check in own} == {"not checked"}
-    assert sb.verify(dataclasses.replace(result, value=result.value / 2)).failures
-
-
-@pytest.mark.parametrize("name", BY_THEOREM)
 def test_renaming_the_theorem_fails(name):
     result = BY_THEOREM[name]()
     text, old = result.to_json(), f'"{result.theorem}"'
-    assert "Theorem" in failed(sb.verify(sb.Result.from_json(text.replace(old, '"made-up"'))))
+    for new in ('"made-up"', '"evaluation"', '"markov"'):
+        assert "Theorem" in failed(sb.verify(sb.Result.from_json(text.replace(old, new))))
     for new in ('"made-up"', '"supplied-complexity"', '"evaluation"'):
         assert sb.verify(sb.Result.from_json(text.replace(f'"name": {old}', f'"name": {new}'))).failures
 

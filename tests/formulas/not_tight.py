@@ -3,6 +3,8 @@
 "side" scales the last side. "2" is the claim's first 2, "2'" its second, and "given 2" is in a premise.
 """
 
+from symbound.lemmas.lemma_catalogue import all_lemmas
+
 MANY_MEMBERS = (
     "sqrt(2 log N) is reached only as N grows: the mean maximum of 10^9 independent normal variables is "
     "still 5% below it."
@@ -59,4 +61,74 @@ NOT_TIGHT = {
         "1''": "floor((n - 0.9)/2) is floor((n - 1)/2) for every whole n.",
         "2'": "Dividing by 1.8 gives the same binomial coefficient for every n below 19.",
     },
+}
+
+LOOSE_TAIL = (
+    "On a small sample the event is far rarer than this bound on its probability. The tests in "
+    "tests/lemmas/bounds.py and tests/bounds check these constants."
+)
+# For each probability theorem, the labels of each of its formulas in turn.
+THEOREMS = {
+    "clopper-pearson": ("given 1'", "given 1'"),
+    "empirical-bernstein": (
+        "side, 2, 1, 2'', 7, 2''', 3, 1', given 0, given 1",
+        "side, 2, 1, 2'', 7, 2''', 3, 1', given 0, given 1",
+    ),
+    "erm-excess-risk": ("side, 2, 2', 2'', 2''', given 0, given 1", "side, 2, 4, 3, 2', given 0, given 1"),
+    "finite-class": ("side, 2, given 0", "side, 2, 2', given 0, given 1", "2, 2''", "side, 2, 2', 2'''"),
+    "finite-class-realizable": ("side, 0, given 0, given 1, given 1'",),
+    "hoeffding": ("side, 2, given 0", "side, 2, given 0", "2", "2, 2'", "side, 2, 2', 2''"),
+    "kl-inversion": ("side, given 1", "side, 0, given 1"),
+    "lecture-theorem": (
+        "side, 2, 2'",
+        "side, 2, 3, 2', 2'', given 1",
+        "side, 2, 2', 2'', given 1",
+        "side, 2, 3, 4, 2', given 1",
+    ),
+    "lipschitz-regression": (
+        "side, 2, 2', given 0, given 0'",
+        "side, 2, 3, 2', 2'', given 0, given 0', given 1",
+        "side, 2, 2', 2'', given 0, given 0', given 1",
+        "side, 2, 3, 4, 2', given 0, given 0', given 1",
+    ),
+    "margin": (
+        "side, 0, 0', 2, 2', given 1, given 1'",
+        "side, 0, 1, 0', 1', 2, 3, 2', 2'', given 1, given 1', given 1''",
+    ),
+    "mcera-direct": ("side, 2, 3, 2', given 0", "side, 2, 3, 2', 2'', given 0, given 1"),
+    "mcera-mcrapper": (
+        "side, 2, 0, 4, 2', 4', 4'', 0', 4''', 2'', 4'''', 4''''', 4'''''', 2''', given 0, given 1, given 1'",
+        "side, 2, 0, 4, 2', 4', 4'', 0', 4''', 2'', 4'''', 4''''', 4'''''', 2''', given 0, given 1, given 1'",
+    ),
+    "occam": ("side, 2, given 0, given 1", "side, 2, 2', given 0, given 1, given 1'"),
+    "pac-bayes-kl": ("side, 2, given 0', given 1",),
+    "pac-bayes-mcallester": (
+        "side, 2, 2', given 0, given 0', given 1",
+        "side, 2, 2', given 0, given 0', given 1",
+    ),
+    "rademacher-empirical": (
+        "side, 2, 3, 2', 2'', given 0, given 1",
+        "side, 2, 3, 4, 2', given 0, given 1",
+        "side, 2, 2', 2'', 2''', 9, 2''''",
+    ),
+    "rademacher-empirical-sharp": ("side, 2, 2', 2'', given 0", "side, 2, 2', 2'', 2''', given 0, given 1"),
+    "rademacher-expected": (
+        "side, 2, 2', given 0",
+        "side, 2, 2', 2'', given 0, given 1",
+        "side, 2, 2', 2'''",
+    ),
+    "squared-loss": (
+        "side, 4, 2'''",
+        "side, 4, 3, 2''', 2'''', given 1",
+        "side, 4, 2''', 2'''', given 1",
+        "side, 4, 3, 4', 2''', given 1",
+    ),
+    "vc-mohri": ("side, 2, 2'",),
+    "vc-vapnik": ("side, 8, 4, given 1", "side, 8, 4, given 1"),
+}
+NOT_TIGHT |= {
+    (name, form.claim): {labels: LOOSE_TAIL}
+    for name, each in THEOREMS.items()
+    for form, labels in zip(all_lemmas()[name].forms, each, strict=True)
+    if labels
 }

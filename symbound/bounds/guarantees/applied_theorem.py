@@ -6,21 +6,24 @@ from dataclasses import dataclass
 
 import sympy as sp
 
+from symbound.bounds.concentration import COST
 from symbound.bounds.guarantees.bound_case import Case
-from symbound.bounds.guarantees.claims import DELTA, Claim
+from symbound.bounds.guarantees.claims import DELTA, Claim, letter_for
 from symbound.bounds.guarantees.observed_cost import PREDICTOR, Observed, observed_cost, written_ramp
 from symbound.bounds.guarantees.supplied_complexity import LOSSES
 from symbound.bounds.guarantees.theorem import Theorem
 from symbound.bounds.notation_values import put_values
 from symbound.derivation import notation as nt
+from symbound.derivation.lemma_notation import notation_of
 from symbound.derivation.notation import probability_nodes as st
-from symbound.derivation.steps import Given, Prose, say
+from symbound.derivation.steps import Given, Instance, Prose, at, say
 from symbound.derivation.typed_notation import written_clauses
 from symbound.errors import UnsupportedError, argument
 from symbound.model.function_classes import FiniteClass
 from symbound.model.numeric_arguments import decimal_if_exact
 from symbound.model.problem_statement import constant_givens, setting_givens
 from symbound.model.setting import SIZE
+from symbound.solving.lemma_filling import function_of
 from symbound.suprema.rewrites import CLASS
 
 
@@ -137,6 +140,21 @@ class AppliedTheorem:
     def general(self, form: sp.Basic) -> sp.Basic:
         """Replace the placeholder DELTA by the letter for this theorem's share of δ."""
         return put_values(form, {DELTA: self.letter})
+
+    def instance(self, **own: sp.Expr) -> Instance:
+        """Return the values of the variables in the lemma's formulas, of which `own` overrides some."""
+        case, costs = self.case, self.claim.costs
+        names = notation_of(self.theorem.lemma.forms[0]).variables
+        values = {"F": LOSSES, "H": CLASS, "u": COST, "phi": function_of([PREDICTOR], COST)}
+        values |= {
+            "a": decimal_if_exact(costs.low),
+            "delta": self.letter,
+            **dict(zip("st", case.outputs or ())),
+        }
+        if "M" in names:
+            values["M"], _ = letter_for(case, costs.width, "M")
+        values |= {**self.claim.bindings, **own}
+        return at(**{name: values[name] for name in names})
 
     def filled(self, form: sp.Expr) -> sp.Expr:
         """Put all the values into a formula."""

@@ -68,7 +68,7 @@ def gap_proof(report: AppliedTheorem, *, from_mean: bool = False) -> Proof:
     return proof
 
 
-def _theorem_step(report: AppliedTheorem, subject: sp.Expr, bound: sp.Expr) -> Proof:
+def _theorem_step(report: AppliedTheorem, subject: sp.Expr, bound: sp.Expr, **own: sp.Expr) -> Proof:
     claim, proof = report.claim, Proof(subject)
     equations = [
         Equation(letter, factored(decimal_if_exact(value))) for letter, value in claim.letters.items()
@@ -83,6 +83,7 @@ def _theorem_step(report: AppliedTheorem, subject: sp.Expr, bound: sp.Expr) -> P
         checked=(*claim.checked, *claim.costs.checked),
         assumed=tuple(dict.fromkeys(_assumed(report))),
         equations=equations,
+        bindings=[report.instance(**own)],
     )
     return proof
 
@@ -147,7 +148,8 @@ def _by_kl(report: AppliedTheorem, level: sp.Expr) -> tuple[list[Step], sp.Expr 
         moved = nt.terms(cost, decimal_if_exact(-costs.low))
         return moved if costs.width == 1 else nt.Over(moved, decimal_if_exact(costs.width))
 
-    proof = _theorem_step(report, written_kl(rescaled(report.mean), rescaled(report.risk)), level)
+    divergence = written_kl(rescaled(report.mean), rescaled(report.risk))
+    proof = _theorem_step(report, divergence, level, M=decimal_if_exact(costs.width))
     proof.equals(report.filled(level), EVALUATION, say("Put the values into the theorem."))
     fraction = (mean - costs.low) / costs.width
     lower, upper = (costs.low + costs.width * kl_inverse(fraction, value, side) for side in (-1, 1))

@@ -53,6 +53,8 @@ class Claim:
     costs: CostRange
     known: BoundedQuantity | None = None
     letters: Mapping[sp.Symbol, sp.Expr] = field(default_factory=dict)
+    # The values of the lemma's variables, besides those that `AppliedTheorem.instance` knows.
+    bindings: Mapping[str, sp.Expr] = field(default_factory=dict)
     checked: tuple[Prose, ...] = ()
     assumed: tuple[Prose, ...] = ()
     remarks: tuple[Prose, ...] = ()

@@ -47,7 +47,7 @@ def finite(case: Case, _: str) -> Claim:
         DELTA if parts == 1 else nt.Over(DELTA, parts),
     )
     terms = {"complexity and confidence": nt.product(width, deviation(parts))}
-    return Claim(reason, terms, costs, letters=letters | more, checked=(checked,))
+    return Claim(reason, terms, costs, letters=letters | more, bindings={"N": size}, checked=(checked,))
 
 
 @theorem(
@@ -68,7 +68,8 @@ def realizable(case: Case, _: str) -> Claim:
         DELTA,
     )
     terms = {"complexity and confidence": nt.Over(st.Log(nt.Over(size, DELTA)), SIZE)}
-    return Claim(reason, terms, cost_properties.cost_range(case), letters=letters, checked=(checked,))
+    costs = cost_properties.cost_range(case)
+    return Claim(reason, terms, costs, letters=letters, bindings={"N": size}, checked=(checked,))
 
 
 def _in_bits(weight: sp.Expr) -> sp.Expr:
@@ -103,7 +104,7 @@ def occam(case: Case, _: str) -> Claim:
     assumed = say(
         "so were the weights, which add up to at most 1 (for code lengths, the code is prefix-free)"
     )
-    return Claim(reason, terms, costs, letters=letters | more, assumed=(assumed,))
+    return Claim(reason, terms, costs, letters=letters | more, bindings={"p": weight}, assumed=(assumed,))
 
 
 @theorem(

@@ -5,6 +5,7 @@ from dataclasses import replace
 import sympy as sp
 
 from symbound import limits
+from symbound.bounds.concentration import COST
 from symbound.bounds.guarantees import cost_properties
 from symbound.bounds.guarantees.bound_case import Case
 from symbound.bounds.guarantees.bound_inputs import has_suprema
@@ -21,7 +22,7 @@ from symbound.bounds.guarantees.cost_properties import CostRange
 from symbound.bounds.guarantees.theorem import theorem
 from symbound.complexity.drawn_mean import drawn_mean
 from symbound.derivation import notation as nt
-from symbound.derivation.indices import INPUT, LABEL, POINT, SIGMA
+from symbound.derivation.indices import POINT, SIGMA
 from symbound.derivation.notation import probability_nodes as st
 from symbound.derivation.steps import Proof, Prose, say
 from symbound.errors import InputError
@@ -53,7 +54,7 @@ def _drawn(case: Case, costs: CostRange) -> BoundedQuantity:
         text = as_text(formula, "The cost") if cost._name == "table" else cost._text
         value = drawn_mean(hypotheses.loss_class(text), case.sample, centre, effort)
     m, k = case.letter("m"), case.letter("k")
-    centred = nt.terms(nt.Call(nt.Mark("cost"), nt.Call(sp.Symbol("f"), INPUT[POINT]), LABEL[POINT]), -centre)
+    centred = nt.terms(COST, -centre)
     correlation = nt.Total(nt.Product(SIGMA[k, POINT], nt.Row(centred)), POINT, SIZE)
     mean = nt.Product(
         nt.Over(1, m), nt.Total(over_class(CLASS, nt.Product(nt.Over(1, SIZE), correlation)), k, m)
@@ -93,7 +94,7 @@ def direct(case: Case, _: str) -> Claim:
         "complexity": nt.Product(2, known.name),
         "confidence": nt.product(3, width, deviation(sides(case))),
     }
-    return Claim(_on_draws(known), terms, costs, known, letters, idea=idea)
+    return Claim(_on_draws(known), terms, costs, known, letters, {"r": known.name}, idea=idea)
 
 
 @theorem(
@@ -120,4 +121,6 @@ def mcrapper(case: Case, _: str) -> Claim:
         "confidence": nt.product(width, nt.Root(nt.Over(price, nt.Product(2, SIZE)))),
     }
     letters |= {m: sp.Integer(case.effort.draws)}
-    return Claim(reason, terms, costs, known, letters, idea=idea, short_for=short_for)
+    return Claim(
+        reason, terms, costs, known, letters, {"r": known.name, "m": m}, idea=idea, short_for=short_for
+    )

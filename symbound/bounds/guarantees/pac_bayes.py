@@ -49,6 +49,7 @@ def kl_form(case: Case, _: str) -> Claim:
         {"complexity and confidence": nt.product(width, nt.Root(nt.Over(price, nt.Product(2, SIZE))))},
         costs,
         letters=letters | {divergence: case.kl},
+        bindings={"K": divergence},
         assumed=assumed,
         remarks=(remark,),
         kl_level=nt.Over(price, SIZE),

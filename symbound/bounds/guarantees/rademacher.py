@@ -102,7 +102,8 @@ def margin(case: Case, form: str) -> Claim:
     )
     letters, costs = {} if case.margin.is_Symbol else {rho: case.margin}, CostRange(sp.S.Zero, sp.S.One)
     claim = _standard(case, form, nt.Over(2, rho), of_class(case, form), costs, sp.S.One)
-    return replace(claim, reason=lead, letters=letters, assumed=(say("the margin was fixed beforehand too"),))
+    assumed = (say("the margin was fixed beforehand too"),)
+    return replace(claim, reason=lead, letters=letters, bindings={"rho": rho}, assumed=assumed)
 
 
 @theorem(
@@ -135,7 +136,7 @@ def squared(case: Case, form: str) -> Claim:
     )
     costs = CostRange(sp.S.Zero, error**2, checked)
     claim = _standard(case, form, nt.product(4, letter), of_class(case, form), costs, width)
-    return replace(claim, reason=lead, letters=letters)
+    return replace(claim, reason=lead, letters=letters, bindings={"B": letter})
 
 
 @theorem(
@@ -154,7 +155,7 @@ def lipschitz(case: Case, form: str) -> Claim:
         slope,
     )
     claim = _standard(case, form, nt.product(2, slope), of_class(case, form), costs, width)
-    return replace(claim, reason=lead, letters=letters | more)
+    return replace(claim, reason=lead, letters=letters | more, bindings={"mu": slope})
 
 
 def _bounded(case: Case, form: str) -> Claim:

@@ -1,10 +1,13 @@
-"""Check steps that hold with some probability, by comparing them with a second statement of the theorem.
+"""Check steps that hold with some probability, by comparing them with the formulas of their theorems.
 
 Such steps cannot be tested by evaluation.
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
+from copy import copy
 from dataclasses import replace
+from itertools import tee
 
 import numpy as np
 import sympy as sp
@@ -13,30 +16,43 @@ from symbound.checking.verifying.classes.combined import Mapped
 from symbound.checking.verifying.classes.outputs import output_pair
 from symbound.checking.verifying.evaluation import array_arithmetic as ar
 from symbound.checking.verifying.evaluation.array_arithmetic import Array, Unknown, Wrong
-from symbound.checking.verifying.evaluation.node_inspection import ZERO_ONE, kind, nodes
-from symbound.checking.verifying.evaluation.scope import Scope, Trace
+from symbound.checking.verifying.evaluation.node_inspection import (
+    ZERO_ONE,
+    N,
+    kind,
+    names_in,
+    nodes,
+)
+from symbound.checking.verifying.evaluation.scope import Scope, Trace, once
 from symbound.checking.verifying.problems.cost_formula import cost_formula
 from symbound.checking.verifying.problems.declared_families import declared_family
 from symbound.checking.verifying.problems.verified_problem import Problem
 from symbound.checking.verifying.quantities.extrema import points_of
 from symbound.checking.verifying.quantities.risk_values import observed_cost
-from symbound.checking.verifying.steps import gaps
+from symbound.checking.verifying.steps import gaps, theorem_constants, theorem_premises
+from symbound.checking.verifying.steps.cost_notation import is_divergence, is_drawn_mean
 from symbound.checking.verifying.steps.earlier_steps import StepRelations, fixed
+from symbound.checking.verifying.steps.kernel_check import by_lemma
+from symbound.checking.verifying.steps.limit_search import binomial_limit, kl_limit
 from symbound.checking.verifying.steps.relation_check import Side, compare, demand
-from symbound.checking.verifying.steps.second_statements import STATEMENTS, binomial_limit, kl_limit
-from symbound.checking.verifying.steps.verdicts import Verdict
+from symbound.checking.verifying.steps.verdicts import Verdict, across_instances
+from symbound.derivation import notation as nt
+from symbound.derivation.lemma_notation import notation_of
 from symbound.derivation.result import Result
-from symbound.derivation.steps import Step
+from symbound.derivation.steps import Equation, Step
+from symbound.lemmas.lemma_catalogue import all_lemmas
 from symbound.numerics.sign_blocks import random_signs
 
 LIMITS = ("clopper-pearson", "kl-inversion")  # theorems that give a limit, and not a gap
-_DRAWS = 100  # unless the problem says otherwise
+_AGREES = Verdict("tested", "it is the theorem's formula, whose premises were tried on the problem")
+_IN_PART = "it has the gap of the theorem's formula, which states only a special case"
 _QUESTIONS = ("bound", "compare", "sample-size", "holdout", "select-class", "compare-selection")
 
 
-def is_stated(name: str | None) -> bool:
-    """Whether there is a second statement of the theorem."""
-    return name in STATEMENTS or name in LIMITS
+def is_stated(name: str) -> bool:
+    """Whether this is the name of a theorem, whose formulas bound a probability by δ."""
+    forms = all_lemmas()[name].forms if name in all_lemmas() else ()
+    return any(form.claim.startswith("P(") and "delta" in notation_of(form).variables for form in forms)
 
 
 def applied_in(result: Result) -> list[Step]:
@@ -59,15 +75,25 @@ def is_given(problem: Problem, step: Step) -> bool:
     return step.lemma.name == "supplied-complexity" and "complexity" in problem.quantities
 
 
+def verdict(scopes: list[Scope], step: Step, so_far: Sequence[Step], facts: StepRelations) -> Verdict:
+    """Check the step in each instance, and then ask the kernel whether its premises hold in all."""
+    found = across_instances(scopes, lambda scope: check(scope, step, so_far, facts))
+    if found.status == "failed" or not scopes or step not in so_far or step.lemma.name in LIMITS:
+        return found
+    use = scopes[0].world.memory.get(("use", step))
+    is_shown = use and theorem_premises.are_shown(scopes[0], use, _ends(scopes[0].world.problem, step))
+    return by_lemma(step) if is_shown else found
+
+
 def check(scope: Scope, step: Step, so_far: Sequence[Step], facts: StepRelations) -> Verdict:
     """Check a theorem's step or a consequence of one. `so_far` are the theorems' steps up to this one."""
     name = step.lemma.name
     if step in so_far:
         if name in LIMITS:
             return _limit(scope, step)
-        if name in STATEMENTS:
-            return gaps.check(scope, step, STATEMENTS[name], facts)
-        raise Unknown(f"there is no second statement of the theorem {name[:40]!r} to compare it with")
+        if not is_stated(name):
+            raise Wrong(f"{name[:40]} is no theorem about a probability")
+        return _theorem(scope, step, [each for earlier in so_far for each in earlier.equations])
     if kind(step.left) in ("Risk", "Probability"):
         return _consequence(scope, step, so_far, facts)
     if name == "drawn-suprema":
@@ -82,10 +108,93 @@ def check(scope: Scope, step: Step, so_far: Sequence[Step], facts: StepRelations
     raise Unknown("the complexity was supplied with the question")
 
 
+def _ends(problem: Problem, step: Step) -> int:
+    """Return 2 if the step gives only one of the two ends that share δ, and else 1."""
+    covers_both = kind(step.left) == "Bars" or gaps.is_on_divergence(step)
+    return 2 if problem.data.get("two_sided") and not covers_both else 1
+
+
+def _theorem(scope: Scope, step: Step, equations: Sequence[Equation]) -> Verdict:
+    """Look for a use of the theorem that the step is, and whose values suit the problem."""
+    world = scope.world
+    if step.relation != "≤" and (step.relation != "≥" or _ends(world.problem, step) == 1):
+        raise Wrong("the theorem gives an upper bound")
+    for each in nodes(step.right, "ExpectedComplexity"):
+        if each.args[1] != world.problem.size:
+            demand(scope, each.args[1], "=", N, "the complexity is for another sample size")
+    for letter in gaps.variance_letters(equations):
+        variance = theorem_constants.sample_variance(scope)
+        demand(scope, letter, "=", variance, "the variance is not the problem's")
+    # The uses are the same in each instance, and are found only as far as they are needed.
+    key = "uses", world.problem.key, step, *equations
+    faults: list[Exception] = []
+    for use in copy(once(world.shared, key, lambda: tee(gaps.uses(world.problem, step, equations), 1)[0])):
+        try:
+            _require_stated(scope, step, use)
+            found = _premises(scope, step, use)
+        except (Wrong, Unknown) as fault:
+            faults.append(fault)
+            continue
+        world.memory.setdefault("levels", []).append(ar.floats(scope.value(use.values["delta"])).item())
+        world.memory["use", step] = use
+        return found
+    raise faults[0] if faults else Wrong("it is not what the theorem states, with these constants and this δ")
+
+
+def _require_stated(scope: Scope, step: Step, use: gaps.Use) -> None:
+    """Raise `Wrong` if the use has other values than the problem fixes."""
+    problem, values = scope.world.problem, use.values
+    allowed = replace(scope, definitions={}).value(
+        theorem_constants.allowed_delta(problem, _ends(problem, step))
+    )
+    demand(scope, values["delta"], "≤", allowed, "the theorem is used at a larger δ than the problem allows")
+    theorem_constants.require_stated(scope, values)
+    if "u" in values and problem.ask != "holdout" and not values.keys() & {"p", "K"}:
+        raise Wrong("the theorem is for one predictor that was fixed beforehand")
+    if "u" not in values and problem.ask == "holdout":
+        raise Wrong("the theorem is for a class, and a test set has none")
+    if "r" in values and not is_drawn_mean(values["r"]):
+        raise Wrong("the theorem takes the mean over the drawn signs")
+    if "K" in values and not is_divergence(values["K"]):
+        raise Wrong("the theorem takes the divergence of the posterior from the prior")
+    if "s" in names_in(notation_of(use.form).claim):
+        theorem_constants.require_spacing(scope, values["s"], values["t"])
+    if use.needs_no_error:
+        with suppress(Unknown):
+            if ar.floats(observed_cost(scope)).any():
+                raise Wrong("the theorem needs an empirical cost of 0")
+
+
+def _premises(scope: Scope, step: Step, use: gaps.Use) -> Verdict:
+    """Search the class and the support for a case that breaks a premise."""
+    family = None
+    with suppress(Unknown):
+        family = declared_family(scope.world)
+    try:
+        if family and ("s" in use.values or use.needs_no_error):
+            theorem_constants.require_binary(scope, family)
+        theorem_constants.require_large_enough(scope, family, use.values)
+        if family:
+            checked = gaps.premise_parts(replace(step, assumed=()), "Span")
+            theorem_constants.require_ranges(scope, family, checked)
+    except Unknown as gap:
+        return Verdict("not checked", f"it is as the theorem states, but its premises are open: {gap}")
+    return _AGREES.because(_IN_PART) if use.values.keys() & {"p", "K", "r"} else _AGREES
+
+
+def _empirical_cost(scope: Scope, facts: StepRelations) -> Array:
+    with suppress(Unknown):
+        return observed_cost(scope)
+    for node in facts.stated:
+        if kind(node) == "EmpiricalRisk":
+            return scope.value(facts.end(node)[0])
+    return ar.number(2, 17)
+
+
 def _drawn_mean(scope: Scope, mean: sp.Basic) -> Array:
     """Recompute the mean of the suprema, with the signs drawn again from the problem's seed."""
     world, data, family = scope.world, scope.world.problem.data, declared_family(scope.world)
-    points, draws = points_of(scope), int(data.get("draws", _DRAWS))
+    points, draws = points_of(scope), int(data.get("draws", theorem_constants.DRAWS))
     signs = random_signs(points.x.shape[1], draws, np.random.PCG64(data["rng"])).dense.astype(float)
     is_zero_one = not world.problem.cost or world.problem.has_cost(ZERO_ONE)
     if is_zero_one and (pair := output_pair(scope, family)):  # each sign was drawn for a prediction
@@ -110,10 +219,13 @@ def _cost_from(scope: Scope, fraction: float) -> Array:
 
 def _limit(scope: Scope, step: Step) -> Verdict:
     problem, size = scope.world.problem, float(scope.world.size or 0)
-    delta = ar.floats(scope.quantity("delta")).item() / (2 if problem.data.get("two_sided") else 1)
+    is_by_kl = step.lemma.name == "kl-inversion"
+    if problem.ask != "holdout" or not step.right.has(nt.Mark("kl" if is_by_kl else "Binomial")):
+        raise Wrong("the theorem gives another kind of limit")
+    delta = ar.floats(scope.quantity("delta")).item() / _ends(problem, step)
     mean, end = _fraction(scope, observed_cost(scope)), float(step.relation == "≤")
     errors = round(mean * size)
-    if step.lemma.name == "kl-inversion":
+    if is_by_kl:
         limit = kl_limit(mean, -np.log(delta) / size, end)
     else:
         limit = binomial_limit(errors, size, delta, end)
@@ -121,7 +233,7 @@ def _limit(scope: Scope, step: Step) -> Verdict:
     if kind(step.left) != "Risk" or step.relation not in "≤≥":
         raise Wrong("the theorem bounds the expected cost")
     demand(scope, step.right, "=", _cost_from(scope, limit), "the theorem gives another limit")
-    return gaps.AGREES
+    return Verdict("tested", "the limit was computed again")
 
 
 def _consequence(scope: Scope, step: Step, earlier: Sequence[Step], facts: StepRelations) -> Verdict:
@@ -129,13 +241,10 @@ def _consequence(scope: Scope, step: Step, earlier: Sequence[Step], facts: StepR
     if not earlier or step.relation not in "≤≥":
         raise Wrong("no theorem before it gives such a bound on the expected cost")
     problem, theorem, is_upper = scope.world.problem, earlier[-1], step.relation == "≤"
-    if kind(theorem.left) != "Bars" and not gaps.is_on_divergence(theorem):
-        if not is_stated(theorem.lemma.name):
-            raise Unknown("it is not plain how it follows from the theorem")
-        if not is_upper:
-            raise Wrong("no theorem before it gives such a bound on the expected cost")
+    if not is_upper and kind(theorem.left) != "Bars" and not gaps.is_on_divergence(theorem):
+        raise Wrong("no theorem before it gives such a bound on the expected cost")
     gap = replace(scope, pins=facts.pins({}), end=2).value(facts.end(theorem.right)[0])
-    empirical = gaps.empirical_cost(scope, facts)
+    empirical = _empirical_cost(scope, facts)
     if not gaps.is_on_divergence(theorem):
         limit = ar.add(empirical, gap if is_upper else -gap)
     elif problem.known_cost_range:
