@@ -44,6 +44,7 @@ def audit(results=(), entries=ENTRIES):
     # A formula has a generated test, and the kernel's own rules are tested with the kernel.
     exempt = {name for name, lemma in lemmas.items() if lemma.forms or lemma.is_rule}
     inequalities = {name for name, lemma in lemmas.items() if "probability at least" in lemma.statement}
+    exempt -= inequalities  # small cases cannot vouch for the constants of a probability theorem
     inequalities |= {step.lemma.name for step in steps(*results) if step.relation in "≤≥"}
     return faults(set(lemmas), exempt, inequalities, entries)
 
