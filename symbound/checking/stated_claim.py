@@ -12,6 +12,7 @@ from symbound.derivation.steps import Given, listed, say
 from symbound.language.claim_grammar import parse_claim, parse_premises
 
 INSTEAD = "Proved instead"  # the label of what was proved, where the claim is open
+OPEN, FALLS_SHORT = "An open claim", say("That falls short of the claim.")
 _SPARE_LETTERS = ("F", "G", "H", *(f"F{k}" for k in range(1, 100)))
 
 

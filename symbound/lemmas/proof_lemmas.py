@@ -1,6 +1,6 @@
 """Suprema, sums and means: the moves inside a proof."""
 
-from symbound.derivation.steps import Form, Lemma
+from symbound.derivation.steps import Form, Lemma, Link
 
 JENSEN = Lemma(
     "jensen",
@@ -180,4 +180,40 @@ BEST_PARAMETER = Lemma(
     "Choose the best parameter",
     "For a, b >= 0, the infimum of a/λ + bλ over λ > 0 is 2 sqrt(ab).",
     forms=(Form("q <= 2*sqrt(a*b)", "a >= 0; b >= 0; q <= a/lambda + b*lambda", every="lambda"),),
+)
+_MEAN_SQUARE = "A mean is at most the root of the mean square, in which the cross terms vanish."
+
+
+def _by_mean_square(weight: str, term: str, squares: str) -> tuple[Link, ...]:
+    size = f"abs(sum({term}))"
+    return (
+        Link(
+            f"Esigma({size}) <= sqrt(Esigma(sum({term})^2))",
+            "jensen",
+            "A mean is at most the root of the mean square.",
+            f"z = {size}",
+        ),
+        Link(
+            f"= sqrt({squares})",
+            "cross-terms",
+            "The product of two different signs has mean 0, and the square of a sign is 1.",
+            f"u = {weight}",
+        ),
+    )
+
+
+RANDOM_SUM = Lemma(
+    "random-sum",
+    "The size of a signed sum",
+    "E|Σ σ_i a_i| <= sqrt(Σ a_i²). In particular E|Σ σ_i| <= sqrt(n).",
+    forms=(
+        Form(
+            "Esigma(abs(sum(sigma*u(x)))) <= sqrt(sum(u(x)^2))",
+            why=_MEAN_SQUARE,
+            proof=_by_mean_square("u(x)", "sigma*u(x)", "sum(u(x)^2)"),
+        ),
+        Form(
+            "Esigma(abs(sum(sigma))) <= sqrt(n)", why=_MEAN_SQUARE, proof=_by_mean_square("1", "sigma", "n")
+        ),
+    ),
 )

@@ -148,3 +148,12 @@ SAUER_POWER = Lemma(
         Form("log(binomials(m, d)) <= d*log(m + 1)", "m >= 0; d >= 0", _IN_PLACES),
     ),
 )
+ALL_LABELINGS = Lemma(
+    "all-labelings",
+    "Count all labelings",
+    "With two labels, m points have 2^m labelings. A shattered part of a sample has at most its n points.",
+    forms=(
+        Form("growth(H, n) <= 2^n", "H in {a, b}", "Each of the {n} points gets one of two values."),
+        Form("VC(H) <= n", "H in {a, b}", "A shattered set is a part of the sample."),
+    ),
+)

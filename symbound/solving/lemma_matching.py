@@ -7,7 +7,7 @@ import sympy as sp
 
 from symbound.derivation import notation as nt
 from symbound.derivation.claim_notation import MEMBERS
-from symbound.derivation.indices import INPUT, POINT
+from symbound.derivation.indices import INPUT, POINT, SIGMA
 from symbound.derivation.lemma_notation import Written
 from symbound.solving import claim_shapes as shape
 from symbound.solving.lemma_filling import fraction_of, function_of
@@ -98,7 +98,7 @@ def _cuts(pattern: sp.Basic, node: sp.Basic) -> Iterator[tuple[sp.Basic, sp.Basi
         parts, join = list(node.args), lambda some: node.func(*some) if some[1:] else some[0]
     else:
         return
-    tests = (shape.is_constant, lambda part: not shape.has_class(part))
+    tests = (shape.is_constant, lambda part: not shape.has_class(part), lambda part: part != SIGMA[POINT])
     sorts = [*(tuple(map(test, parts)) for test in tests), (*[False] * (len(parts) - 1), True)]
     for sort in dict.fromkeys(sorts):
         if any(sort) and not all(sort):

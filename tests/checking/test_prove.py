@@ -208,3 +208,19 @@ def test_a_proof_of_one_problem_is_none_of_another(saved, key, text):
     derivation = replace(proof.derivation, givens=tuple(stated.givens()))
     report = sb.verify(replace(proof, _question=problem, derivation=derivation))
     assert report.failures and "Givens" not in [check.name for check in report.failures]
+
+
+@pytest.mark.parametrize(
+    ("claim", "premises", "lemma"),
+    [
+        ("Esigma(abs(sum(sigma))) <= sqrt(n)", None, "jensen"),
+        ("Esigma(abs(sum(sigma*x*y))) <= sqrt(sum((x*y)^2))", None, "cross-terms"),
+        ("R(H) <= sqrt(log(size(H))/(2*n))", "H in {0, 1}", "massart"),
+        ("R(H*G) <= R(H) + R(G)", "H, G in {0, 1}", "max-of-classes"),
+        ("R(H) <= sqrt(2*VC(H)*log(n + 1)/n)", None, "sauer-power"),
+        ("growth(H, n) <= 2^n", "H in {0, 1}", "all-labelings"),
+    ],
+)
+def test_bounds_by_counting_and_on_signed_sums(claim, premises, lemma):
+    judgement = sb.prove(claim, premises=premises)
+    assert judgement.verdict == "proved" and lemma in judgement.lemmas

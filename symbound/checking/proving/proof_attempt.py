@@ -11,7 +11,7 @@ from symbound.checking.proving.claim_circumstances import ClaimCircumstances
 from symbound.checking.proving.known_bounds import known_complexities
 from symbound.checking.proving.link_proofs import Prover
 from symbound.checking.proving.posed_claim import PosedClaim
-from symbound.checking.stated_claim import INSTEAD, comparisons_in, known_facts
+from symbound.checking.stated_claim import FALLS_SHORT, INSTEAD, OPEN, comparisons_in, known_facts
 from symbound.derivation import notation as nt
 from symbound.derivation.derivation import Derivation
 from symbound.derivation.result import Result, result_of
@@ -50,9 +50,7 @@ class Attempt:
             if steps := next((prover.nearest(*each) for each in unproved), None):
                 mark = "=" if all(step.relation == "=" for step in steps) else "≤"
                 shown = Given(INSTEAD, (), nt.Chain(steps[0].left, mark, steps[-1].right))
-                return self._result(
-                    "An open claim", (outcome, shown), steps, known, say("That falls short of the claim.")
-                )
+                return self._result(OPEN, (outcome, shown), steps, known, FALLS_SHORT)
         return None
 
     @cached_property

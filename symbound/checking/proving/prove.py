@@ -10,6 +10,7 @@ from symbound.checking.falsifying.claim import Claim
 from symbound.checking.proving.judgement import Judgement
 from symbound.checking.proving.posed_claim import PosedClaim
 from symbound.checking.proving.proof_attempt import Attempt
+from symbound.checking.stated_claim import OPEN
 from symbound.derivation.derivation import Derivation
 from symbound.derivation.steps import Given, say
 from symbound.errors import UnsupportedError
@@ -94,6 +95,4 @@ def prove(
     outcome = Given("Outcome", say("The claim is open: no proof was found. ") + searched)
     if nearest := attempt.nearest(outcome):
         return Judgement(nearest=nearest, derivation=nearest.derivation, problem=problem)
-    return Judgement(
-        derivation=Derivation("An open claim", (*attempt.posed.givens(), outcome), ()), problem=problem
-    )
+    return Judgement(derivation=Derivation(OPEN, (*attempt.posed.givens(), outcome), ()), problem=problem)

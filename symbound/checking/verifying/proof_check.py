@@ -5,7 +5,7 @@ from typing import Any
 
 import sympy as sp
 
-from symbound.checking.stated_claim import INSTEAD, StatedClaim, known_facts
+from symbound.checking.stated_claim import FALLS_SHORT, INSTEAD, OPEN, StatedClaim, known_facts
 from symbound.checking.verifying.evaluation.scope import OutOfTime
 from symbound.checking.verifying.steps.kernel_check import by_lemma
 from symbound.checking.verifying.steps.verdicts import Verdict
@@ -48,11 +48,14 @@ def checks_of(result: Result, deadline: Deadline) -> tuple[list[Verdict], dict[s
         except (NotShown, WrongLemma, Unreadable) as fault:
             steps.append(Verdict("failed", str(fault)))
     shown = [given for given in givens if given.label in ("Claim", "Premises", "Names")]
+    is_open = result.derivation.title == OPEN and result.derivation.remarks == (FALLS_SHORT,)
     *_, (_, relation, last) = result.derivation.conclusions()
     kind = {"=": "exact", "≤": "upper_bound", "≥": "lower_bound"}.get(relation)
     tests = {
         "Givens": (
-            shown == list(stated.givens()) and all(_are_about(problem, stated, known)),
+            shown == list(stated.givens())
+            and (claim is stated.claim or is_open)
+            and all(_are_about(problem, stated, known)),
             "the claim and the premises that are shown are the problem's",
         ),
         VALUE: (
