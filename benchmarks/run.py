@@ -263,8 +263,45 @@ def sheets():
     yield report(work, many, one, f"{many / one:.3g} times the time", 250, many / one <= 250)
 
 
+def proofs():
+    """No other tool proves these, so the baseline is the search for a counterexample, which proves nothing."""
+    for name, claim, premises in (
+        ("maxima", "R(max(F, G)) <= R(F) + R(G)", None),
+        ("two shifts", "R(union(F + u(x), F - u(x))) <= R(F) + sqrt(sum(u(x)^2))/n", None),
+        ("the hull", "R(hull(F)) = R(F)", None),
+        ("a shift, with absolute values", "Rabs(F + u(x)) <= Rabs(F) + max(abs(u(x)))/sqrt(n)", None),
+        ("the mean count", "Rn(H) <= sqrt(2*log(E(size(H)))/n)", "H in {-1, 1}"),
+        ("the optimism of ERM", "E(mean(erm(F))) <= inf(risk(f), f in F) <= E(risk(erm(F)))", None),
+        (
+            "desymmetrization",
+            "E(sup(abs(mean(f) - risk(f)), f in F)) >= E(Rabs(F))/2 - sup(abs(risk(f)), f in F)/(2*sqrt(n))",
+            None,
+        ),
+        ("three operations", "R(abs(2*F + G)) <= 2*R(F) + R(G)", None),
+        ("seven operations", "R(tanh(relu(F - 3*G) + max(H, F))/2) <= R(F) + 3*R(G)/2 + R(H)/2", None),
+    ):
+        seconds, judgement = timed(partial(sb.prove, claim, premises=premises), 1)
+        searched, _ = timed(partial(sb.falsify, claim, premises=premises), 1)
+        is_met = judgement.verdict == "proved" and seconds <= 2
+        yield report(
+            f"proof: {name} (falsify)", seconds, searched, judgement.verdict, "proved in 2 s", is_met
+        )
+
+
 if __name__ == "__main__":
-    groups = [box, ball, polytope, nonlinear, closed_forms, sampling, classifiers, files, start_up, sheets]
+    groups = [
+        box,
+        ball,
+        polytope,
+        nonlinear,
+        closed_forms,
+        sampling,
+        classifiers,
+        files,
+        start_up,
+        sheets,
+        proofs,
+    ]
     print("| work | symbound, s | baseline, s | measured | target | met |\n|---|--:|--:|---|---|---|")
     met = [row for group in groups if group.__name__ in sys.argv or len(sys.argv) == 1 for row in group()]
     sys.exit(0 if all(met) else 1)

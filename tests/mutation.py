@@ -26,8 +26,8 @@ from cosmic_ray.ast import ast_nodes, get_ast
 from cosmic_ray.mutating import mutate_code
 
 ROOT = Path(__file__).resolve().parent.parent
-PACKAGES = ("suprema", "complexity", "shattering", "bounds")
-TESTS = ("test_lemmas.py", "properties", "shattering", "numerics", "chains", "expected", "bounds")
+PACKAGES = ("suprema", "complexity", "shattering", "bounds", "kernel")
+TESTS = ("kernel", "test_lemmas.py", "properties", "shattering", "numerics", "chains", "expected", "bounds")
 # Slips that a person could make. Replacing + by >> or < by `is` only raises the score.
 PLAUSIBLE = re.compile(
     r"core/(ReplaceBinaryOperator_(Add_Sub|Sub_Add|Mul_Div|Div_Mul|Pow_Mul|FloorDiv_Mul)"
@@ -36,10 +36,10 @@ PLAUSIBLE = re.compile(
 )
 
 
-def mutants():
+def mutants(packages):
     """Each is named by its line's text, so that it can be found again after the file has changed."""
     names = sorted(filter(PLAUSIBLE.fullmatch, plugins.operator_names()))
-    for path in sorted(path for package in PACKAGES for path in Path("symbound", package).rglob("*.py")):
+    for path in sorted(path for package in packages for path in Path("symbound", package).rglob("*.py")):
         source, seen = path.read_text(), Counter()
         nodes, lines = list(ast_nodes(get_ast(source))), source.splitlines()
         for name in names:
@@ -177,6 +177,7 @@ def main():
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--budget", type=float, default=10, help="CPU seconds of tests for one mutant")
     parser.add_argument("--survivors", type=Path, help="try only what survived the run in this folder")
+    parser.add_argument("--packages", nargs="+", default=PACKAGES)
     parser.add_argument("--tests", nargs="+", default=[f"tests/{name}" for name in TESTS])
     asked = parser.parse_args()
     earlier = asked.survivors and json.loads((asked.survivors / "verdicts.json").read_text())
@@ -188,7 +189,7 @@ def main():
     for library in ("sympy", "scipy.stats", "scipy.optimize", "z3", "flint", "hypothesis.strategies"):
         importlib.import_module(library)
 
-    places = dict(mutants())
+    places = dict(mutants(asked.packages))
     sample = random.Random(asked.seed).sample(sorted(places), len(places))[: asked.sample]
     if earlier:
         sample = [key for key, old in earlier.items() if old["fate"] in ("survived", "not reached")]
