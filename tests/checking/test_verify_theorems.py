@@ -109,11 +109,11 @@ def test_each_theorem_has_a_formula_and_a_case():
 
 
 @pytest.mark.parametrize("name", CASES)
-def test_a_saved_step_has_the_same_status_without_its_bindings(name):
+def test_a_saved_step_is_proved_only_from_declared_premises_with_or_without_its_bindings(name):
     result = sb.Result.from_json(result_of(name).to_json())
     assert sb.verify(result).ok
     assert all(step.bindings for step in result.derivation if step.lemma.name == result.theorem)
-    assert checked(result) == checked(result, unbound) <= {"proved", "tested"}
+    assert checked(result) == checked(result, unbound) == {"proved" if name in DECLARED else "tested"}
 
 
 @pytest.mark.slow

@@ -115,9 +115,7 @@ class StepChecker:
         left, relation, right = step.left, step.relation, step.right
         problem, stated = self.instances.problem, [k for k in (*self.done, step) if k in self._applied]
         if theorem_check.concerns(problem, step, stated):
-            return across_instances(
-                self.scopes, lambda scope: theorem_check.check(scope, step, stated, self.facts)
-            )
+            return theorem_check.verdict(self.scopes, step, stated, self.facts)
         if kind(left) == "Star" and stated and "gap" in problem.quantities:
             least = from_there_on(left.args[0], nt.Chain(stated[-1].right, "≤", problem.quantities["gap"]))
             return across_instances(
