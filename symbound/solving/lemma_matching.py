@@ -44,6 +44,8 @@ class Matcher:
             for first, second in cuts:
                 yield from self._each(sides, (first, second), values)
                 yield from self._each(sides, (second, first), values)
+            if pattern.func == node.func and len(node.args) == 2 and node.args not in cuts:
+                yield from self._each(sides, node.args, values)
         elif pattern.func == node.func and len(pattern.args) == len(node.args) and pattern.args:
             yield from self._each(pattern.args, _with_names_of(pattern, node).args, values)
         elif pattern == node:

@@ -186,3 +186,23 @@ def test_a_bound_for_one_predictor_does_not_cover_a_class():
 def test_the_squared_loss_bound_needs_the_squared_cost():
     result = result_of("squared")
     assert checked(with_problem(result, {"cost": "(f - y)^4"})) == {"failed"}
+
+
+LARGEST = "sup(risk(f) - mean(f), f in F)"
+CITED = {
+    "hoeffding": ("P(abs(risk(u(x)) - mean(u(x))) > eps) <= 2*exp(-2*n*eps^2)", "u(x) in [0, 1]; eps > 0"),
+    "finite-class": (f"P({LARGEST} > sqrt(log(N/delta)/(2*n))) <= delta", "F in [0, 1]; growth(F, N) <= N"),
+    "rademacher-expected": (
+        f"P({LARGEST} > 2*Rn(F) + M*sqrt(log(1/delta)/(2*n))) <= delta",
+        "F in [0, M]; M > 0",
+    ),
+    "rademacher-empirical": (f"P({LARGEST} > 2*R(F) + 3*sqrt(log(2/delta)/(2*n))) <= delta", "F in [0, 1]"),
+}
+
+
+@pytest.mark.parametrize("name", CITED)
+def test_prove_cites_the_theorem(name):
+    claim, premises = CITED[name]
+    judgement = sb.prove(claim, premises=premises + "; 0 < delta < 1" * ("delta" in claim))
+    assert (judgement.verdict, judgement.lemmas) == ("proved", (name,))
+    assert sb.verify(judgement.proof).ok

@@ -121,10 +121,11 @@ class ClaimCircumstances:
         if mark == "⊆":
             for side in filter(is_open, (left, right)):
                 yield from ({side.args[0].name: each} for each in self.classes if each not in values.values())
-        elif mark == "∈" and members is not None and is_open(right.args[0]):
+        elif mark == "∈" and isinstance(right, nt.Span) and all(map(is_open, right.args[:2])):
             if not values.keys() >= {*written.classes}:
                 return
-            span = self.span(shape.union_of([values[name] for name in written.classes]))
+            classes = [values[name] for name in written.classes]
+            span = self.span(Filler(values)(left) if members is None else shape.union_of(classes))
             if span.is_bounded:
                 yield {right.args[0].name: _plain(span.low), right.args[1].name: _plain(span.high)}
         elif mark == "≤" and is_open(right):
