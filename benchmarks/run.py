@@ -264,7 +264,7 @@ def sheets():
 
 
 def proofs():
-    """No other tool proves these, so the baseline is the search for a counterexample, which proves nothing."""
+    """No other tool proves these. The baseline is the search for a counterexample, which proves nothing."""
     for name, claim, premises in (
         ("maxima", "R(max(F, G)) <= R(F) + R(G)", None),
         ("two shifts", "R(union(F + u(x), F - u(x))) <= R(F) + sqrt(sum(u(x)^2))/n", None),

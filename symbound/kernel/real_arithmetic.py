@@ -79,6 +79,9 @@ class _Problem:
             return size if term >= 0 else f"(- {size})"
         if isinstance(term, t.Holds):
             return f"({term.args[0].name} {self.text(term.args[1])} 0.0)"
+        if term.is_Mul and (sign := next((each for each in term.args if isinstance(each, t.Sign)), None)):
+            rest = self.text(term / sign)  # by cases, since Z3 is much quicker without products
+            return f"(ite (> {self.text(sign)} 0.0) {rest} (- {rest}))"
         if word := {sp.Add: "+", sp.Mul: "*", t.All: "and true", t.Not: "not", t.If: "ite"}.get(term.func):
             return f"({word} {' '.join(map(self.text, term.args))})"
         if isinstance(term, t.Included | t.Member):
@@ -102,7 +105,7 @@ class _Problem:
             )
             yield from (f"(>= {name} {part})" for part in parts)
             yield f"(or {' '.join(f'(= {name} {part})' for part in parts)})"
-        elif term.is_Pow and (is_exact or not term.is_number):
+        elif term.is_Pow and (is_exact or not term.is_number or term.base.has(sp.log)):
             yield from self._power(term, name)
         elif isinstance(term, t.Operator | sp.Symbol) and term.is_nonnegative:
             # A mean of counts is at least 1, as each count is.

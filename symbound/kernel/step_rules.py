@@ -140,8 +140,9 @@ class Kernel:
         goal = t.holds(left, step.relation, right)
         for use in uses:
             goal = _rewritten(goal, use)
+        is_open = lemma.name in _FROM_EARLIER_STEPS or not (lemma.forms or lemma.is_rule)
         known = self.premises.given(*facts, *(rewrite(use.claim) for use in uses))
-        known = known.given(*map(rewrite, self.conclusions)) if lemma.name in _FROM_EARLIER_STEPS else known
+        known = known.given(*map(rewrite, self.conclusions)) if is_open else known
         if not self._general(known).proves(rewrite(goal)):
             raise NotShown(f"the step does not follow from {lemma.name}")
 

@@ -42,7 +42,7 @@ class Operator(sp.Expr):  # type: ignore[misc]
 class Sign(Operator):
     """The random sign at the point."""
 
-    adds = POINT, SIGNS
+    adds: ClassVar[tuple[Str, ...]] = POINT, SIGNS
 
 
 class Opaque(Operator):

@@ -1,11 +1,19 @@
 """The conditions on an instance: the declarations, the natural ranges, and the derivation's assumptions."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 import sympy as sp
 
-from symbound.checking.verifying.evaluation.node_inspection import X, Y, is_condition, items, kind, names_in
+from symbound.checking.verifying.evaluation.node_inspection import (
+    X,
+    Y,
+    comparisons,
+    is_condition,
+    items,
+    kind,
+    names_in,
+)
 from symbound.checking.verifying.problems.verified_problem import Problem
 from symbound.derivation import notation as nt
 from symbound.derivation.derivation import Derivation
@@ -38,6 +46,12 @@ def declared_conditions(problem: Problem) -> list[sp.Basic]:
     """Return the conditions that the problem puts on its constants."""
     radii = (nt.Chain(sp.Symbol(name), ">", 0) for name in problem.constants.positive_by_default)
     return [*map(written, problem.constants.clauses), *radii, *natural_ranges(problem)]
+
+
+def as_links(conditions: Iterable[sp.Basic]) -> Iterator[sp.Basic]:
+    """Take chains of comparisons apart, and leave out each "< ∞"."""
+    for condition in conditions:
+        yield from [nt.Chain(*link) for link in comparisons(condition) if link[2] is not sp.oo] or [condition]
 
 
 @dataclass

@@ -1,6 +1,6 @@
 """Put the steps of a result before the kernel, with what its problem declares and its steps define."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -8,40 +8,33 @@ from itertools import islice
 
 import sympy as sp
 
-from symbound.checking.verifying.classes.outputs import predicted
-from symbound.checking.verifying.evaluation import array_arithmetic as ar
-from symbound.checking.verifying.evaluation.array_arithmetic import Unknown
-from symbound.checking.verifying.evaluation.node_inspection import (
-    chain_operator,
-    items,
-    kind,
-    names_in,
-    nodes,
-)
+from symbound.checking.verifying.evaluation.node_inspection import items, kind, nodes
 from symbound.checking.verifying.evaluation.scope import Scope
-from symbound.checking.verifying.problems.class_notation import family_of
-from symbound.checking.verifying.problems.verified_problem import notation_of
 from symbound.checking.verifying.steps.equations import Claim
 from symbound.checking.verifying.steps.instances import Instances
-from symbound.checking.verifying.steps.verdicts import UNFORESEEN, Verdict
+from symbound.checking.verifying.steps.problem_terms import (
+    GIVES_UP,
+    kernel_for,
+    listed_points,
+    observed,
+    with_definitions,
+)
+from symbound.checking.verifying.steps.verdicts import Verdict
 from symbound.checking.verifying.verification_report import BY_LEMMA
 from symbound.derivation import notation as nt
-from symbound.derivation.claim_notation import for_all, member_of
-from symbound.derivation.indices import INPUT, POINT
-from symbound.derivation.steps import Equation, Step
+from symbound.derivation.claim_notation import RANDOM_NODES
+from symbound.derivation.steps import Step
 from symbound.kernel import terms as t
-from symbound.kernel.problem_reader import ProblemReader, SignOf, at_listed_points, over_all_signs
+from symbound.kernel.problems import written_out
+from symbound.kernel.problems.cost_reader import CostReader
+from symbound.kernel.problems.laws import averaged
 from symbound.kernel.step_rules import Kernel, NotShown, WrongLemma, cited
-from symbound.kernel.term_reader import Reader
+from symbound.kernel.terms import Term
 
+Rewrite = Callable[[Term], Term]
 _MOST_NODES, _MOST_NAMES, _LARGEST = 3_000, 30, 10**300  # of a step
 _OVER_ALL_SIGNS = ("enumeration", "pieces")
-_BY_CANDIDATES = ("critical-points",)
-_MOST_POINTS, _MOST_COORDINATES = 12, 8  # that are written out
-_CONVENTIONS = {"absolute": (1, t.AbsoluteComplexity), "bartlett-mendelson": (2, t.AbsoluteComplexity)}
-_GIVES_UP = (t.Unreadable, NotShown, Unknown, *UNFORESEEN)
-_SAMPLED = ("rademacher", "expected-rademacher")
-_MEMBER, _DELTA = sp.symbols("f delta")
+_BY_ITSELF = Verdict("proved", "by the kernel's own laws")
 
 
 def by_lemma(step: Step) -> Verdict:
@@ -51,105 +44,132 @@ def by_lemma(step: Step) -> Verdict:
 @dataclass
 class KernelCheck:
     kernel: Kernel
-    reader: ProblemReader  # before any step has defined a name
-    points: Sequence[Mapping[sp.Expr, sp.Expr]]
+    reader: CostReader  # before any step has defined a name
+    points: Sequence[Mapping[Term, Term]]
+    has_points: bool
+    # If the steps speak of all samples, what holds only for the one at hand is kept from the kernel's facts.
+    observed: list[Term]
 
     @classmethod
     def of(cls, instances: Instances, scope: Scope) -> "KernelCheck":
-        problem, result = instances.problem, instances.result
-        size = problem.size if problem.size is not None and problem.size.is_Integer else t.N
-        sizes = dict.fromkeys(
-            {"n", *(each.name for each in [problem.size] if isinstance(each, sp.Symbol))}, size
-        )
-        dimension = problem.dimension if isinstance(problem.dimension, int) else None
-        reader = ProblemReader(
-            sizes,
-            dimension=dimension if dimension and dimension <= _MOST_COORDINATES else None,
-            complexity=_CONVENTIONS.get(str(result.convention), (1, t.Complexity)),
-            is_over_samples=problem.ask == "expected-rademacher",
-        )
-        classes = [Equation(*each) for each in _classes_shown(instances, reader)]
-        premises = [*instances.declared, *instances.assumed.conditions, *problem.support]
-        premises += _two_values(scope, instances)
-        premises += [nt.Chain(sp.Symbol("d"), "≥", 1)] * (
-            not dimension and "d" not in problem.constants.names
-        )
-        # A bound is written in δ, whatever the problem calls it.
-        stated = problem.quantities.get("delta") if problem.ask not in _SAMPLED else None
-        named = (
-            [Equation(_DELTA, stated)]
-            if stated is not None and _DELTA.name not in {*names_in(stated), *problem.constants.names}
-            else []
-        )
-        kernel = Kernel.assuming(premises, sp.true, _with(reader, [*classes, *named]))
-        kernel.is_random = "points" not in problem.data
-        kernel.premises = kernel.premises.given(t.holds(t.N, "=", size))
-        assert isinstance(kernel.reader, ProblemReader)
+        kernel, has_points = kernel_for(instances, scope), "points" in instances.problem.data
+        reader = kernel.reader
+        assert isinstance(reader, CostReader)
+        sides = sp.Tuple(*(side for step in instances.result.derivation for side in (step.left, step.right)))
+        kernel.is_random = not has_points or bool(sides.has(*RANDOM_NODES))
         points = []
-        with suppress(*_GIVES_UP):
-            rows = _listed_points(instances, scope)
-            points = [
-                {t.AtPoint(name, real=True): kernel.reader(k) for name, k in row.items()} for row in rows
-            ]
-        return cls(kernel, kernel.reader, points)
+        with suppress(*GIVES_UP):
+            rows = listed_points(instances, scope)
+            points = [{t.AtPoint(name, real=True): reader(k) for name, k in row.items()} for row in rows]
+        return cls(
+            kernel, reader, points, has_points, list(map(reader.statement, observed(instances.problem)))
+        )
 
     def check(
         self, step: Step, scope: Scope, verdict: Verdict, asides: Mapping[Claim, Verdict]
     ) -> Verdict | None:
         """Return a verdict if the kernel proves the step, or finds that it cites the wrong lemma."""
-        kernel, lemma, shown = self.kernel, cited(step), []
-        kernel.reader = _with(self.reader, scope.definitions.values())
-        is_settled = (
-            verdict.status == "proved" and lemma.is_rule and not lemma.forms and not any(step.bindings)
-        )
-        if is_settled or not (lemma.is_rule or lemma.forms or step.bindings):
-            self._record(step, asides)
-            return None
+        kernel, lemma, shown, is_general = self.kernel, cited(step), list[Term](), False
+        kernel.reader = with_definitions(self.reader, scope.definitions.values())
         try:
+            if verdict.status == "proved" and not lemma.forms and not any(step.bindings):
+                return None
             for claim, own in asides.items():
-                with suppress(*_GIVES_UP):
-                    if own.status == "proved":
-                        shown.append(kernel.reader.statement(nt.Chain(*claim)))
-                    else:
-                        shown.append(self._shown(step, claim, shown))
-            if lemma.name in _BY_CANDIDATES:
-                shown += _at_candidates(step, kernel.reader)
-            self._shown(step, (step.left, step.relation, step.right), shown)
+                with suppress(*GIVES_UP):
+                    if own.status != "proved":
+                        self._show(step, claim, shown)
+                    shown.append(kernel.reader.statement(nt.Chain(*claim)))
+            is_general = self._show(step, (step.left, step.relation, step.right), shown) and not shown
         except WrongLemma as fault:
             return Verdict("failed", str(fault)) if step.bindings else None
-        except _GIVES_UP:
+        except GIVES_UP:
             return None
         finally:
-            self._record(step, asides)
-        return by_lemma(step)
+            for claim in (*asides, (step.left, step.relation, step.right)):
+                self._record(claim, is_general)
+        return by_lemma(step) if lemma.is_rule or lemma.forms else _BY_ITSELF
 
-    def _shown(self, step: Step, claim: Claim, facts: Sequence[sp.Expr]) -> sp.Expr:
-        """Return the claim as a term, if it follows from the step's lemma and these facts."""
-        kernel, (left, relation, right) = self.kernel, claim
+    def _show(self, step: Step, claim: Claim, facts: Sequence[Term]) -> bool:
+        """Raise unless the claim follows from the step's lemma. Return whether it holds for all samples."""
+        left, relation, right = claim
         if _is_long(claim):
             raise NotShown("it is too long")
         if relation == "≈":
             if not isinstance(right, nt.Within):
                 raise NotShown("an estimate carries no guarantee")
-            ends = zip("≥≤", right.args[1:])
-            return t.All(*(self._shown(step, (left, mark, end), facts) for mark, end in ends))
-        goal = kernel.reader.statement(nt.Chain(*claim))
-        is_listed = bool(self.points) and (goal.has(SignOf) or step.lemma.name in _OVER_ALL_SIGNS)
+            ends = [self._show(step, (left, mark, end), facts) for mark, end in zip("≥≤", right.args[1:])]
+            return all(ends)
+        kernel, own = self.kernel, replace(step, left=left, relation=relation, right=right)
+        reader = kernel.reader
+        assert isinstance(reader, CostReader)
+        goal = reader.statement(nt.Chain(*claim))
+        facts = [*facts, *_at_candidates(own, reader), *self._at_other_signs(own), *reader.facts]
+        kernel = replace(kernel, premises=replace(kernel.premises, parameters=_values_shown(own, reader)))
+        fault = NotShown()
+        for rewrite, more, is_general in self._ways(step, goal):
+            try:
+                kernel.derive(own, [*facts, *more], rewrite)
+            except NotShown as found:
+                fault = found
+            else:
+                return is_general
+        raise fault
 
-        def written_out(term: sp.Expr) -> sp.Expr:
-            term = at_listed_points(term, self.points) if is_listed else term
-            return over_all_signs(term) if step.lemma.name in _OVER_ALL_SIGNS else term
+    def _ways(self, step: Step, goal: Term) -> Iterator[tuple[Rewrite, list[Term], bool]]:
+        """Yield forms in which to try a goal, with more facts, and whether they suit every sample."""
+        is_over_signs, laws = step.lemma.name in _OVER_ALL_SIGNS, self.reader.laws
 
-        own = replace(step, left=left, relation=relation, right=right)
-        kernel.derive(own, [*facts, *self.reader.ranges_shown], written_out)
-        return goal
+        def listed(term: Term) -> Term:
+            term = written_out.at_listed_points(term, self.points)
+            return written_out.over_all_signs(term) if is_over_signs else term
 
-    def _record(self, step: Step, asides: Iterable[Claim]) -> None:
+        if self.points and (is_over_signs or goal.has(written_out.SignOf)):
+            yield listed, [], False
+        elif laws:
+            yield partial(averaged, laws=laws), [], True
+            with suppress(t.Unreadable):
+                yield partial(averaged, laws=laws, kept=self.reader.of_the_input), [], True
+        else:
+            yield written_out.over_all_signs if is_over_signs else lambda term: term, [], True
+        if self.observed:
+            yield _on_this_sample, list(map(_on_this_sample, self.observed)), False
+
+    def _at_other_signs(self, step: Step) -> Iterator[Term]:
+        """What was shown for any signs holds for the opposite ones too, and for each choice of them."""
+        if step.left.has(nt.Product(-1, nt.Mark("sigma"))):
+            for fact in self.kernel.conclusions:
+                if t.SIGNS in t.free(fact):
+                    yield written_out.with_opposite_signs(fact)
+                    yield from written_out.at_all_signs(written_out.at_listed_points(fact, self.points))
+
+    def _record(self, claim: Claim, is_general: bool) -> None:
         """Later steps are judged as if this one held."""
-        for left, relation, right in (*asides, (step.left, step.relation, step.right)):
-            if not _is_long((left, right)) and (relation != "≈" or nodes(right, "Within")):
-                with suppress(*_GIVES_UP):
-                    self.kernel.record(left, relation.replace("≈", "="), right)
+        (left, relation, right), kernel = claim, self.kernel
+        if _is_long(claim) or (relation == "≈" and not nodes(right, "Within")):
+            return
+        with suppress(*GIVES_UP):
+            kernel.record(left, relation.replace("≈", "="), right)
+            *earlier, chain, link = kernel.conclusions
+            may_be_special = self.has_points or nodes(sp.Tuple(left, right), "EmpiricalRisk", "Risk")
+            if kernel.is_random and may_be_special and not self.reader.laws:
+                special = [
+                    k for k in (chain, link) if t.SAMPLE in t.free(k) and not (is_general and k == link)
+                ]
+                kernel.conclusions = (*earlier, *(k for k in (chain, link) if k not in special))
+                self.observed += special
+
+
+def _on_this_sample(statement: Term) -> Term:
+    """Turn each quantity of the sample into a constant, so that nothing is concluded of other samples."""
+    own = (part for part in t.parts_of(statement) if t.is_quantity(part) and t.SAMPLE in t.free(part))
+    values = {part: sp.Symbol(sp.srepr(part), real=True, nonnegative=part.is_nonnegative) for part in own}
+    return _with_parts(statement, values)
+
+
+def _with_parts(term: Term, values: Mapping[Term, Term]) -> Term:
+    if t.is_quantity(term) or not term.args:
+        return values.get(term, term)
+    return t.rebuilt(term, (_with_parts(part, values) for part in term.args))
 
 
 def _is_long(parts: Iterable[object]) -> bool:
@@ -163,98 +183,30 @@ def _is_long(parts: Iterable[object]) -> bool:
     )
 
 
-def _with(reader: ProblemReader, definitions: Iterable[Equation]) -> ProblemReader:
-    """Add definitions: of names, of classes, and of any other piece of notation."""
-    meanings, defined = dict(reader.meanings), dict(reader.defined)
-    for equation in definitions:
-        left, right = equation.left, equation.right
-        if kind(left) == "Script":
-            meanings[left.args[0].name] = partial(_class, right)
-        elif left.is_Symbol and not left.is_Indexed:
-            meanings[left.name] = partial(_value, left.name, right)
-        else:
-            defined[left] = right
-    return replace(reader, meanings=meanings, defined=defined)
+def _values_shown(step: Step, reader: CostReader) -> tuple[Term, ...]:
+    """The values in the step's equations, at which a supremum may be tried."""
+    found = []
+    for equation in step.equations if nodes(step.left, "Extremum") else ():
+        with suppress(*GIVES_UP):
+            value = (own := replace(reader, needs=[]))(equation.right)
+            found += [value] * (not own.needs)
+    return tuple(found)
 
 
-def _class(members: sp.Basic, reader: Reader, _: Sequence[sp.Basic]) -> sp.Expr:
-    return reader.members(members)
-
-
-def _value(name: str, formula: sp.Basic, reader: Reader, arguments: Sequence[sp.Basic]) -> sp.Expr:
-    if arguments:
-        raise t.Unreadable(f"{name} is no function")
-    return replace(reader, meanings={k: v for k, v in reader.meanings.items() if k != name})(formula)
-
-
-def _classes_shown(instances: Instances, reader: Reader) -> Iterator[tuple[sp.Basic, sp.Basic]]:
-    """The classes that the givens define by a formula alone. That they are the problem's is checked apart."""
-    for given in instances.result.derivation.givens:
-        formula = given.formula
-        if formula is not None and chain_operator(formula) == "=" and kind(formula.args[0]) == "Script":
-            with suppress(*_GIVES_UP):
-                members = _with_parameters_named(formula.args[2], instances.problem.constants.names)
-                reader.members(members)
-                if given.label != "Sample":
-                    yield formula.args[0], members
-
-
-def _with_parameters_named(members: sp.Basic, constants: Collection[str]) -> sp.Basic:
-    """Add w ∈ ℝ to the conditions of a class, for each parameter that they speak of only in another way."""
-    if kind(members) != "Braces" or chain_operator(members.args[0]) != ":":
-        return members
-    formula, colon, conditions = members.args[0].args
-    if chain_operator(formula) != "↦":
-        raise Unknown("the class has no formula")
-    declared = {each.args[0] for each in nodes(conditions, "Norm")} | {
-        name for each in items(conditions) if chain_operator(each) == "∈" for name in items(each.args[0])
-    }
-    names = (
-        each
-        for each in sp.ordered(conditions.atoms(sp.Symbol) - declared)
-        if each.name not in {*constants, "d"}
-    )
-    return nt.Braces(
-        nt.Chain(formula, colon, nt.Listing(*items(conditions), *(member_of(k, nt.Mark("R")) for k in names)))
-    )
-
-
-def _two_values(scope: Scope, instances: Instances) -> Iterator[sp.Basic]:
-    """State the two values of each class of classifiers."""
-    sides = sp.Tuple(*(side for step in instances.result.derivation for side in (step.left, step.right)))
-    for name in sp.ordered({each.args[0] for each in nodes(sides, "Growth")}):
-        with suppress(*_GIVES_UP):
-            if len(pair := predicted(scope, family_of(scope, name))) == 2:
-                yield for_all(
-                    member_of(nt.Call(_MEMBER, INPUT[POINT]), nt.Braces(*pair)), member_of(_MEMBER, name)
-                )
-
-
-def _listed_points(instances: Instances, scope: Scope) -> list[dict[str, sp.Expr]]:
-    """The coordinates and the label of each point, if they are few, exact, and the same in every instance."""
-    world, problem = scope.world, instances.problem
-    if "points" not in problem.data or not 0 < (world.size or 0) <= _MOST_POINTS:
-        return []
-    rows = [list(map(notation_of, row if isinstance(row, list) else [row])) for row in problem.data["points"]]
-    names = ["x"] if len(rows[0]) == 1 else [f"x{j}" for j in range(1, len(rows[0]) + 1)]
-    points = [dict(zip(names, row)) for row in rows]
-    # The labels are taken as the class reads them, which may be in another coding.
-    labels = list(ar.floats(world.labels).ravel()) if world.labels is not None and "y" in problem.data else []
-    if labels and all(label.is_integer() for label in labels):
-        points = [point | {"y": sp.Integer(int(label))} for point, label in zip(points, labels)]
-    return points
-
-
-def _at_candidates(step: Step, reader: Reader) -> Iterator[sp.Expr]:
-    """State that a supremum is at least its body at each point of the step's table that lies in its set."""
-    if kind(step.left) != "Sup" or step.table is None:
-        return
-    body, variables, conditions = step.left.args
-    for _, place, *_ in step.table.rows:
-        with suppress(*_GIVES_UP):
-            assert isinstance(place, sp.Basic)
-            values = place.args if kind(place) == "Row" else (place,)
-            names = {name.name: reader(value) for name, value in zip(items(variables), values, strict=True)}
-            there = replace(reader, variables=names, needs=[])
-            is_inside, below = there.statement(conditions), t.holds(there(body), "≤", reader(step.left))
-            yield t.either([t.Not.of(t.All(is_inside, *there.needs)), below])
+def _at_candidates(step: Step, reader: CostReader) -> Iterator[Term]:
+    """State that a supremum is at least its value at each point that the step lists, if that is allowed."""
+    for node in nodes(step.left, "Sup"):
+        places = [each for other in nodes(step.right, "Sup") for each in reader.listed_values(other.args[2])]
+        for _, place, *_ in step.table.rows if step.table and node == step.left else ():
+            with suppress(*GIVES_UP):
+                assert isinstance(place, sp.Basic)
+                values = place.args if kind(place) == "Row" else (place,)
+                places.append({k.name: reader(v) for k, v in zip(items(node.args[1]), values, strict=True)})
+        for values in places:
+            with suppress(*GIVES_UP):
+                if values.keys() <= {str(name) for name in items(node.args[1])}:
+                    there = replace(reader, needs=[])
+                    value, is_inside = there.sup_at(node, values)
+                    yield t.either(
+                        [t.Not.of(t.All(is_inside, *there.needs)), t.holds(value, "≤", reader(node))]
+                    )

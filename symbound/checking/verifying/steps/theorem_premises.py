@@ -13,14 +13,13 @@ from symbound.checking.verifying.evaluation.node_inspection import (
     F,
     N,
     X,
-    comparisons,
     kind,
     mark_name,
     names_in,
 )
 from symbound.checking.verifying.evaluation.scope import Scope
 from symbound.checking.verifying.problems.declared_families import declared_family
-from symbound.checking.verifying.problems.instance_conditions import declared_conditions
+from symbound.checking.verifying.problems.instance_conditions import as_links, declared_conditions
 from symbound.checking.verifying.steps.cost_notation import COST, Costs
 from symbound.checking.verifying.steps.gaps import Use
 from symbound.checking.verifying.steps.theorem_constants import STATED_AS, allowed_delta, stated_size
@@ -74,9 +73,7 @@ def _letters(scope: Scope) -> dict[str, sp.Basic]:
 def _declared(scope: Scope, costs: Costs) -> Iterator[sp.Basic]:
     """Yield what the problem says of its constants, its points, its costs and its class."""
     problem = scope.world.problem
-    for condition in (*declared_conditions(problem), *problem.support):
-        links = [nt.Chain(*link) for link in comparisons(condition) if link[2] is not sp.oo]
-        yield from links or [condition]
+    yield from as_links([*declared_conditions(problem), *problem.support])
     if problem.size is not None:
         yield nt.Chain(N, "=", problem.size)
     if ends := problem.cost_range or (problem.ask == "holdout" and problem.known_cost_range):

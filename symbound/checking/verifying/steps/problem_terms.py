@@ -1,0 +1,241 @@
+"""Tell the kernel what a problem declares: its classes, points, costs and distribution."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+import sympy as sp
+
+from symbound.checking.verifying.classes import function_families as fa
+from symbound.checking.verifying.classes.outputs import predicted
+from symbound.checking.verifying.evaluation import array_arithmetic as ar
+from symbound.checking.verifying.evaluation.array_arithmetic import Unknown
+from symbound.checking.verifying.evaluation.node_inspection import (
+    CLASS,
+    SQUARED,
+    ZERO_ONE,
+    C,
+    F,
+    N,
+    X,
+    Y,
+    as_prediction,
+    chain_operator,
+    items,
+    kind,
+    mark_name,
+    names_in,
+    nodes,
+)
+from symbound.checking.verifying.evaluation.scope import Scope
+from symbound.checking.verifying.problems.class_notation import family_of
+from symbound.checking.verifying.problems.instance_conditions import as_links
+from symbound.checking.verifying.problems.listed_outcomes import in_order
+from symbound.checking.verifying.problems.verified_problem import Problem, notation_of
+from symbound.checking.verifying.quantities.risk_values import COMPUTED
+from symbound.checking.verifying.steps.cost_notation import Costs
+from symbound.checking.verifying.steps.instances import Instances
+from symbound.checking.verifying.steps.verdicts import UNFORESEEN
+from symbound.derivation import notation as nt
+from symbound.derivation.claim_notation import for_all, member_of
+from symbound.derivation.indices import INPUT, LABEL, POINT
+from symbound.derivation.notation import probability_nodes as st
+from symbound.derivation.notation.basic_nodes import as_basic
+from symbound.derivation.steps import Equation
+from symbound.kernel import terms as t
+from symbound.kernel.problems.cost_reader import FIT, OPTIMAL, CostReader
+from symbound.kernel.problems.laws import Law
+from symbound.kernel.step_rules import Kernel, NotShown
+from symbound.kernel.term_reader import Reader
+from symbound.kernel.terms import Term
+
+GIVES_UP = (t.Unreadable, NotShown, Unknown, *UNFORESEEN)
+_MOST_POINTS, _MOST_COORDINATES = 12, 8  # that are written out
+_CONVENTIONS = {"absolute": (1, t.AbsoluteComplexity), "bartlett-mendelson": (2, t.AbsoluteComplexity)}
+_SAMPLED = ("rademacher", "expected-rademacher")
+_DELTA = sp.Symbol("delta")
+
+
+def kernel_for(instances: Instances, scope: Scope) -> Kernel:
+    """Return a kernel whose premises hold for every sample."""
+    problem = instances.problem
+    size = problem.size if problem.size is not None and problem.size.is_Integer else t.N
+    sizes = {"n", *(each.name for each in [problem.size] if isinstance(each, sp.Symbol))}
+    dimension = problem.dimension if isinstance(problem.dimension, int) else None
+    outputs = dict(_outputs(scope, instances))
+    reader = CostReader(
+        {name: sp.Symbol(name, real=True) for name in problem.constants.names if name[0] in "xy"}
+        | dict.fromkeys(sizes, size),
+        dimension=dimension if dimension and dimension <= _MOST_COORDINATES else None,
+        complexity=_CONVENTIONS.get(str(instances.result.convention), (1, t.Complexity)),
+        is_over_samples=problem.ask == "expected-rademacher",
+        count=_count(problem),
+        classifiers=frozenset(name for name, pair in outputs.items() if pair == [-1, 1]),
+        cost=cost if (cost := Costs.of(problem).formula) in (ZERO_ONE, SQUARED) else None,
+    )
+    named = [Equation(*each) for each in _classes_shown(instances, reader)]
+    named += [Equation(sp.Symbol(name), value) for name, value in instances.stated.items()]
+    # A bound is written in δ, whatever the problem calls it.
+    stated = problem.quantities.get("delta") if problem.ask not in _SAMPLED else None
+    if stated is not None and _DELTA.name not in {*names_in(stated), *problem.constants.names}:
+        named.append(Equation(_DELTA, stated))
+    premises = [*as_links(instances.declared), *instances.assumed.conditions, *problem.support]
+    premises += [nt.Chain(sp.Symbol("d"), "≥", 1)] * (not dimension and "d" not in problem.constants.names)
+    premises += [
+        for_all(member_of(nt.Call(F, INPUT[POINT]), nt.Braces(*pair)), member_of(F, name))
+        for name, pair in outputs.items()
+    ]
+    kernel = Kernel.assuming([*premises, *_stated_counts(problem)], sp.true, with_definitions(reader, named))
+    kernel.premises = kernel.premises.given(t.holds(t.N, "=", size))
+    if problem.ask in COMPUTED and "at" not in problem.data:
+        assert isinstance(kernel.reader, CostReader)
+        kernel.reader = _over_a_distribution(kernel.reader, instances, scope)
+    return kernel
+
+
+def observed(problem: Problem) -> list[sp.Basic]:
+    """What the problem states of the sample at hand, besides its points."""
+    stated = problem.quantities.get("empirical_cost")
+    return [] if stated is None else [nt.Chain(st.EmpiricalRisk(C, F), "=", stated)]
+
+
+def _count(problem: Problem) -> str | None:
+    is_count = problem.data.get("unknown", "n") == "n" and problem.data.get("integer", True)
+    return N.name if is_count and problem.ask in ("invert", "sample-size") else None
+
+
+def _stated_counts(problem: Problem) -> Iterator[sp.Basic]:
+    """State the VC dimension of each class that is declared by it."""
+    is_one = "classes" not in problem.data
+    for number, entry in enumerate([problem.data] if is_one else problem.data["classes"], 1):
+        with suppress(*GIVES_UP):
+            for name in (CLASS, nt.Script("H")) if is_one else (nt.Script(f"H{number}"),):
+                yield nt.Chain(nt.Call(nt.Mark("VC"), name), "≤", notation_of(entry["class"]["vc_dimension"]))
+
+
+def _over_a_distribution(reader: CostReader, instances: Instances, scope: Scope) -> CostReader:
+    problem, data = instances.problem, instances.problem.data
+    has_any_action = reader.cost == SQUARED and "actions" not in data
+    predictors = {OPTIMAL: st.Expectation(nt.Chain(Y, "|", X))} if has_any_action else {}
+    for given in instances.result.derivation.givens:  # which are checked against the problem
+        if given.label == "Predictor" and given.formula is not None and chain_operator(given.formula) == "=":
+            predictors |= {F: given.formula.args[2]} if given.formula.args[0] == nt.Call(F, X) else {}
+    reader = replace(reader, is_over_points=True, has_any_action=has_any_action, predictors=predictors)
+    with suppress(*GIVES_UP):
+        drawn = {name: t.AtPoint(name, real=True) for name, *_ in in_order(scope.world)}
+        inner = replace(reader, variables=drawn)
+        reader = replace(
+            reader, laws=[_law(inner, drawn[name], *law) for name, *law in in_order(scope.world)]
+        )
+    if problem.ask == "excess-risk" or not problem.classes:
+        return reader
+    # The weights of the fit depend on the dataset.
+    family = family_of(scope, CLASS)
+    if not isinstance(family, fa.Formula):
+        raise Unknown("the class has no formula")
+    weights: dict[sp.Basic, sp.Basic] = {sp.Symbol(name): st.Hat(sp.Symbol(name)) for name in family.sizes}
+    is_free = [chain_operator(each) == "∈" and each.args[2] == nt.Mark("R") for each in family.conditions]
+    if family.formula.is_Symbol and all(is_free) and reader.cost == SQUARED and "ridge" not in data:
+        weights = {family.formula: nt.average(LABEL[POINT], POINT, N)}  # the best constant
+    meanings = {name.name: partial(_weight, value) for name, value in weights.items()}
+    predictors = {**predictors, FIT: family.formula} if set(family.sizes.values()) == {1} else predictors
+    return replace(reader, meanings={**reader.meanings, **meanings}, predictors=predictors)
+
+
+def _weight(value: sp.Basic, reader: Reader, _: Sequence[sp.Basic]) -> Term:
+    assert isinstance(reader, CostReader)
+    return reader.unknown(value) if kind(value) == "Hat" else reader(value)
+
+
+def _law(reader: Reader, variable: sp.Symbol, mark: str, law: sp.Basic) -> Law:
+    name, parts = mark_name(law.args[0]) if kind(law) == "Call" else None, law.args[1:]
+    if mark == "=":
+        name, parts = "", (1, as_prediction(law))
+    elif name == "Bernoulli":
+        name, parts = "", (parts[0], 1, nt.Terms(1, nt.Product(-1, parts[0])), 0)
+    elif name == "Uniform" and kind(values := parts[0]) == "Braces":
+        name, parts = "", [k for value in values.args for k in (sp.Rational(1, len(values.args)), value)]
+    elif name is None:
+        raise Unknown("the kernel does not know this law")
+    return Law(variable, name, tuple(reader(as_basic(k)) for k in parts))
+
+
+def with_definitions(reader: CostReader, definitions: Iterable[Equation]) -> CostReader:
+    """Add definitions: of names, of classes, and of any other piece of notation."""
+    meanings, defined = dict(reader.meanings), dict(reader.defined)
+    for equation in definitions:
+        left, right = equation.left, equation.right
+        if kind(left) == "Script":
+            meanings[left.args[0].name] = partial(_class, right)
+        elif left.is_Symbol and not left.is_Indexed:
+            meanings[left.name] = partial(_value, left.name, right)
+        else:
+            defined[left] = right
+    return replace(reader, meanings=meanings, defined=defined)
+
+
+def _class(members: sp.Basic, reader: Reader, _: Sequence[sp.Basic]) -> sp.Expr:
+    return reader.members(members)
+
+
+def _value(name: str, formula: sp.Basic, reader: Reader, arguments: Sequence[sp.Basic]) -> sp.Expr:
+    if arguments:
+        raise t.Unreadable(f"{name} is no function")
+    return replace(reader, meanings={k: v for k, v in reader.meanings.items() if k != name})(formula)
+
+
+def _classes_shown(instances: Instances, reader: Reader) -> Iterator[tuple[sp.Basic, sp.Basic]]:
+    """The classes that the givens define by a formula alone. That they are the problem's is checked apart."""
+    for given in instances.result.derivation.givens:
+        formula = given.formula
+        if formula is not None and chain_operator(formula) == "=" and kind(formula.args[0]) == "Script":
+            with suppress(*GIVES_UP):
+                members = _with_parameters_named(formula.args[2], instances.problem.constants.names)
+                reader.members(members)
+                if given.label != "Sample":
+                    yield formula.args[0], members
+
+
+def _with_parameters_named(members: sp.Basic, constants: Collection[str]) -> sp.Basic:
+    """Add w ∈ ℝ to the conditions of a class, for each parameter that they speak of only in another way."""
+    if kind(members) != "Braces" or chain_operator(members.args[0]) != ":":
+        return members
+    formula, colon, conditions = members.args[0].args
+    if chain_operator(formula) != "↦":
+        raise Unknown("the class has no formula")
+    declared = {each.args[0] for each in nodes(conditions, "Norm")} | {
+        name for each in items(conditions) if chain_operator(each) == "∈" for name in items(each.args[0])
+    }
+    names = (
+        each
+        for each in sp.ordered(conditions.atoms(sp.Symbol) - declared)
+        if each.name not in {*constants, "d"}
+    )
+    return nt.Braces(
+        nt.Chain(formula, colon, nt.Listing(*items(conditions), *(member_of(k, nt.Mark("R")) for k in names)))
+    )
+
+
+def _outputs(scope: Scope, instances: Instances) -> Iterator[tuple[sp.Basic, list[sp.Expr]]]:
+    """Yield each class of classifiers whose labelings the steps speak of, with its two values."""
+    sides = sp.Tuple(*(side for step in instances.result.derivation for side in (step.left, step.right)))
+    for name in sp.ordered({each.args[0] for each in nodes(sides, "Growth", "Restriction")}):
+        with suppress(*GIVES_UP):
+            if len(pair := predicted(scope, family_of(scope, name))) == 2:
+                yield name, pair
+
+
+def listed_points(instances: Instances, scope: Scope) -> list[dict[str, sp.Expr]]:
+    """The coordinates and the label of each point, if they are few, exact, and the same in every instance."""
+    world, problem = scope.world, instances.problem
+    if "points" not in problem.data or not 0 < (world.size or 0) <= _MOST_POINTS:
+        return []
+    rows = [list(map(notation_of, row if isinstance(row, list) else [row])) for row in problem.data["points"]]
+    names = ["x"] if len(rows[0]) == 1 else [f"x{j}" for j in range(1, len(rows[0]) + 1)]
+    points = [dict(zip(names, row)) for row in rows]
+    # The labels are taken as the class reads them, which may be in another coding.
+    labels = list(ar.floats(world.labels).ravel()) if world.labels is not None and "y" in problem.data else []
+    if labels and all(label.is_integer() for label in labels):
+        points = [point | {"y": sp.Integer(int(label))} for point, label in zip(points, labels)]
+    return points
