@@ -4,9 +4,9 @@ import pytest
 
 from symbound.lemmas.lemma_catalogue import all_lemmas
 from tests.formulas.alterations import unnoticed
-from tests.formulas.not_tight import NOT_TIGHT
 from tests.formulas.statements import Statement
 from tests.formulas.trials import check_statement
+from tests.lemmas.not_tight import NOT_TIGHT
 
 FORMS = [
     pytest.param(name, form, id=f"{name}-{k}")

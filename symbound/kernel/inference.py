@@ -20,7 +20,7 @@ from symbound.kernel.real_functions import ball
 from symbound.kernel.terms import Term
 
 _MOST_CHOICES = 16  # of members, at which one supremum is evaluated
-_MOST_PAIRS = 8
+_MOST_PAIRS, _MOST_FACTS = 8, 200
 _ZERO = sp.S.Zero
 
 
@@ -198,7 +198,7 @@ class Knowledge:
         )
         parts = list(dict.fromkeys(part for each in (goal, *stated) for part in t.parts_of(each)))
         for part in parts:  # which grows, since a body may hold a supremum of its own
-            for value, condition in known._below(part):
+            for value, condition in known._below(part) if len(stated) < _MOST_FACTS else ():
                 stated.append(
                     t.either([t.Not.of(condition), t.holds(value, "≤", part)])
                     if condition != t.TRUE

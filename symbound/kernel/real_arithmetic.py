@@ -1,7 +1,7 @@
 """Ask Z3 whether a statement follows from others by arithmetic. It sees each other term as an unknown."""
 
 from collections.abc import Iterable, Iterator
-from itertools import combinations
+from itertools import combinations, permutations
 
 import sympy as sp
 import z3
@@ -11,18 +11,20 @@ from symbound import limits
 from symbound.kernel import terms as t
 from symbound.kernel.real_functions import REAL_FUNCTIONS, ball
 from symbound.kernel.terms import Term
+from symbound.numerics.deadline import Deadline
 from symbound.numerics.interrupts import using_z3, z3_check
 
 _BITS = 100
 _HIGHEST_POWER = 12
 _MOST_UNKNOWNS, _EXACT_ROOTS = 80, 4  # past these, Z3 stalls and does not count its work
-_LAST_RESORT = 5_000  # milliseconds
+_ORDERED_ROOTS = 12
 
 
 class Arithmetic:
-    """A solver with a memory. Its work is counted in steps, so no answer depends on the clock."""
+    """A solver with a memory. Its work is counted in steps. The clock ends only what Z3 does not count."""
 
     def __init__(self) -> None:
+        self.deadline = Deadline()  # past it, every new question is `Unreadable`
         self._context = z3.Context()
         self._answers: dict[str, bool] = {}
 
@@ -41,7 +43,9 @@ class Arithmetic:
             # Each of Z3's two procedures stalls on problems that the other solves at once.
             for solver in (z3.SimpleSolver(ctx=self._context), z3.SolverFor("QF_NRA", ctx=self._context)):
                 solver.set("rlimit", limits.KERNEL_WORK)
-                solver.set("timeout", _LAST_RESORT)
+                if self.deadline.has_passed:
+                    raise t.Unreadable("it takes too long")
+                solver.set("timeout", 1 + int(1000 * self.deadline.within(limits.KERNEL_SECONDS).left))
                 solver.from_string(problem)
                 if (answer := z3_check(solver)) != z3.unknown:
                     break
@@ -64,6 +68,12 @@ class _Problem:
             if a.func == b.func
             for line in self._between(a, b, with_slopes)
         ]
+        roots = [each for each in self.unknowns if each.is_Pow and each.exp == sp.S.Half]
+        for pair in permutations(roots[:_ORDERED_ROOTS], 2):  # Z3 could find this, but may stall on the way
+            (a, b), (root_a, root_b) = (map(self.text, (k.base for k in pair)), map(self.text, pair))
+            between += [f"(=> (<= 0.0 {a} {b}) (<= {root_a} {root_b}))"] * (
+                pair[0].is_number != pair[1].is_number
+            )
         for call in calls:
             # sympy writes these values without the function.
             for anchor in {sp.log: (1, sp.E), sp.exp: (0, 1)}.get(call.func, (0,))[
@@ -105,7 +115,7 @@ class _Problem:
             )
             yield from (f"(>= {name} {part})" for part in parts)
             yield f"(or {' '.join(f'(= {name} {part})' for part in parts)})"
-        elif term.is_Pow and (is_exact or not term.is_number or term.base.has(sp.log)):
+        elif term.is_Pow and (is_exact or not term.is_number):
             yield from self._power(term, name)
         elif isinstance(term, t.Operator | sp.Symbol) and term.is_nonnegative:
             # A mean of counts is at least 1, as each count is.

@@ -143,14 +143,14 @@ MAX_OF_CLASSES = Lemma(
     forms=(
         Form(
             "R(max(F, G)) <= R(F) + R(G)",
-            why="The larger of two numbers is their mean plus half their distance, and the absolute value "
-            "is 1-Lipschitz.",
+            why="Write {max(t, u) = (t + u + abs(t - u))/2}. The absolute value is 1-Lipschitz, so "
+            "contraction applies.",
             proof=_by_distance("max", "+"),
         ),
         Form(
             "R(min(F, G)) <= R(F) + R(G)",
-            why="The smaller of two numbers is their mean minus half their distance, and the absolute "
-            "value is 1-Lipschitz.",
+            why="Write {min(t, u) = (t + u - abs(t - u))/2}. The absolute value is 1-Lipschitz, so "
+            "contraction applies.",
             proof=_by_distance("min", "-"),
         ),
     ),
@@ -164,7 +164,7 @@ UNION = Lemma(
         Form(
             "R(union(F, G)) <= R(F) + R(G)",
             "0 in F; 0 in G",
-            "Both classes hold 0, so neither supremum is negative, and the larger is at most their sum.",
+            "Each class holds 0, so no supremum is negative, and the largest is at most their sum.",
             (
                 Link(
                     "R(union(F, G)) = (1/n)*Esigma(max(sup(sum(sigma*f), f in F), sup(sum(sigma*g), g in "
@@ -185,8 +185,8 @@ UNION = Lemma(
         Form(
             "R(union(F, G)) <= max(R(F), R(G)) + ((b - a)/2)*sqrt(2*log(2)/n)",
             "F in [a, b]; G in [a, b]",
-            "By McDiarmid's inequality each supremum stays near its mean, so the better of two gains only "
-            "a little.",
+            "All values lie between {a} and {b}. By McDiarmid's inequality each supremum stays near its "
+            "mean, so the better of two gains only a little.",
         ),
     ),
 )
@@ -208,7 +208,8 @@ PRODUCT_OF_CLASSES = Lemma(
         Form(
             "R(F*G) <= (a + b)*(R(F) + R(G))",
             "abs(F) <= a; abs(G) <= b",
-            "A product is a difference of two squares, and the square is Lipschitz on bounded values.",
+            "Write {t*u = ((t + u)^2 - (t - u)^2)/4}. The factors are at most {a} and {b} in size. On such "
+            "values the square is Lipschitz with constant {2*(a + b)}, so contraction applies.",
             (
                 Link(
                     "R(F*G) <= R((F + G)^2/4 - (F - G)^2/4)",
@@ -385,7 +386,7 @@ MINKOWSKI_SUM = Lemma(
     forms=(
         Form(
             "R(F + G) = R(F) + R(G)",
-            why="The two members are chosen independently, so the suprema add up.",
+            why="The members are chosen independently, so the suprema add up.",
             proof=(
                 Link(
                     "R(F + G) = (1/n)*Esigma(sup(sum(sigma*(f + g)), f in F, g in G))",

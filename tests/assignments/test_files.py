@@ -107,7 +107,9 @@ def test_a_solution_that_fails_its_check_stops_the_run(build, tmp_path, monkeypa
     from symbound.assignments import solved_problem
 
     monkeypatch.setattr(
-        solved_problem, "ask", lambda problem: replace(right := sb.ask(problem), value=right.value + 1)
+        solved_problem,
+        "outcome_for",
+        lambda problem: replace(right := sb.ask(problem), value=right.value + 1),
     )
     with pytest.raises(sb.SymboundError, match="problem 1: the solution failed its own check"):
         build(GOOD)

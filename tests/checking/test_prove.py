@@ -10,6 +10,7 @@ import sympy as sp
 import symbound as sb
 from symbound.checking.stated_claim import StatedClaim
 from symbound.derivation.result import Result
+from symbound.solving import lemma_search
 
 UNION = "R(union(F, G)) <= R(F) + R(G)"
 COMPOSED = "R(abs(2*F + G)) <= 2*R(F) + R(G)"
@@ -224,3 +225,30 @@ def test_a_proof_of_one_problem_is_none_of_another(saved, key, text):
 def test_bounds_by_counting_and_on_signed_sums(claim, premises, lemma):
     judgement = sb.prove(claim, premises=premises)
     assert judgement.verdict == "proved" and lemma in judgement.lemmas
+
+
+@pytest.mark.parametrize("lemma", ["max-of-classes", "product-of-classes"])
+def test_rademacher_bound_finds_its_lemmas_by_the_same_search(lemma, monkeypatch):
+    operation = {"max-of-classes": "max({}, {})", "product-of-classes": "{}*{}"}[lemma]
+    hypotheses = sb.HypothesisClass(operation.format("sin(a*x)", "tanh(b*x)"), "a, b in [-1, 1]")
+    claim = f"R({operation.format('F', 'G')} + H) <= 2*R(F) + 2*R(G) + R(H)"
+
+    def cited():
+        bound = sb.rademacher_bound(hypotheses, sb.Sample.symbolic("n", where="x in [0, 1]"))
+        in_chains = {step.lemma.name for each in (bound, *bound.alternatives) for step in each.derivation}
+        return lemma in in_chains, lemma in sb.prove(claim, premises="F, G in [-1, 1]", timeout=4).lemmas
+
+    assert cited() == (True, True)
+    others = tuple(each for each in lemma_search.directions() if each.lemma.name != lemma)
+    monkeypatch.setattr(lemma_search, "directions", lambda: others)
+    assert cited() == (False, False)
+
+
+def test_the_search_ends_by_itself_on_a_false_claim_about_a_mean(monkeypatch):
+    """Inside a mean, R(F) and Rabs(F) bound each other without end."""
+    calls, paths = [], lemma_search.PathSearch.paths
+    monkeypatch.setattr(
+        lemma_search.PathSearch, "paths", lambda *all_, **named: calls.append(1) or paths(*all_, **named)
+    )
+    assert sb.prove("Rn(5*F) <= 4*Rn(F)", timeout=None).verdict == "refuted"
+    assert len(calls) < 20_000

@@ -13,9 +13,9 @@ UNIT = sb.HypothesisClass("softplus(w*x)", "w in [-1, 1]")
 
 
 def test_only_one_file_names_it(root):
-    naming = [
-        path.name for path in (root / "symbound").rglob("*.py") if '"softplus"' in path.read_text("utf-8")
-    ]
+    """The kernel states what it trusts of each function a second time, on purpose."""
+    paths = (path for path in (root / "symbound").rglob("*.py") if "kernel" not in path.parts[-3:-1])
+    naming = [path.name for path in paths if '"softplus"' in path.read_text("utf-8")]
     assert naming == ["functions.py"]
 
 

@@ -13,6 +13,7 @@ from symbound.complexity.absolute_mean import interval_of
 from symbound.complexity.mean_plans import Mean, SignMean
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Lemma, say
+from symbound.kernel import step_rules
 from symbound.model import composition
 from symbound.model.recognition import factors
 from symbound.model.sets.parameter_set import Maximiser, ParameterSet, point_of_largest, unless_zero
@@ -62,7 +63,9 @@ class DoubleCone(ParameterSet):
 
 @pytest.fixture
 def cones(monkeypatch):
-    """As if the class stood in a module of model/sets."""
+    """As if the class stood in a module of model/sets, and its lemma in one of lemmas."""
+    lemmas = {**step_rules.all_lemmas(), DoubleCone.lemma.name: DoubleCone.lemma}
+    monkeypatch.setattr(step_rules, "all_lemmas", lambda: lemmas)
     kinds = (*factors.kinds_of_set(), DoubleCone)
     monkeypatch.setattr(factors, "kinds_of_set", lambda: kinds)
     return sb.HypothesisClass("dot(w, x)", "w in R^3; sqrt(w1^2 + w2^2) + abs(w3) <= 1/4")

@@ -10,9 +10,8 @@ from functools import cached_property
 import sympy as sp
 
 from symbound.derivation import notation as nt
-from symbound.derivation.claim_notation import MEMBERS, SAMPLE, for_all, member_of
+from symbound.derivation.claim_notation import SAMPLE, for_all, member_of
 from symbound.derivation.indices import INPUT, POINT
-from symbound.derivation.lemma_notation import Written
 from symbound.derivation.notation import probability_nodes as st
 from symbound.derivation.steps import Instance
 from symbound.errors import SymboundError
@@ -23,53 +22,43 @@ from symbound.model.lipschitz import lipschitz_constant
 from symbound.model.spans import Span, hull, span_of
 from symbound.numerics.facts import Facts
 from symbound.solving import claim_shapes as shape
-from symbound.solving.lemma_filling import Filler
-from symbound.solving.lemma_matching import Values
-from symbound.solving.lemma_uses import Direction, Use, uses
+from symbound.solving.circumstances import Circumstances
+from symbound.solving.lemma_uses import Use
 
 _F = sp.Symbol("f")
 _VALUE = nt.Call(_F, INPUT[POINT])
-_VALUES = [nt.Call(sp.Symbol(letter), INPUT[POINT]) for letter in MEMBERS]
 _USUAL_SLOPES = (sp.S.Half, sp.S.One, sp.S(2))  # of a map that jumps between the values that occur
 
 
-class ClaimCircumstances:
+class ClaimCircumstances(Circumstances):
     def __init__(self, kernel: Kernel, claim: sp.Basic, premises: Sequence[sp.Basic]) -> None:
         self.kernel, self.premises = kernel, premises
-        self.constants = {"n": terms.N, **kernel.reader.constants}
-        self.classes = shape.classes_in(sp.Tuple(claim, *premises))
+        super().__init__(
+            {"n": terms.N, **kernel.reader.constants}, shape.classes_in(sp.Tuple(claim, *premises))
+        )
         self.kinds = shape.kinds_in(sp.Tuple(claim, *premises))
         self._terms: dict[sp.Basic, sp.Expr | None] = {}
         self._spans: dict[sp.Basic, Span] = {}
         self._leaves: dict[sp.Basic, sp.Symbol] = {}
-        self._uses: dict[tuple[int, sp.Basic], list[Use]] = {}
         self._allowed: dict[tuple[str, Instance], bool] = {}
         self._proved: dict[sp.Basic, bool] = {}
 
     def term(self, node: sp.Basic) -> sp.Expr | None:
-        """The kernel's normal form, if it has one."""
         if node not in self._terms:
             self._terms[node] = None
             with suppress(terms.Unreadable):
                 self._terms[node] = self.kernel.reader(node)
         return self._terms[node]
 
-    def are_equal(self, first: sp.Basic, second: sp.Basic) -> bool:
-        return self.term(first) is not None and self.term(first) == self.term(second)
+    def written(self, value: sp.Expr) -> sp.Expr:
+        return _plain(value)
 
     def proves(self, statement: sp.Basic) -> bool:
         with suppress(terms.Unreadable):
             return self._follows(self.kernel.reader.statement(statement))
         return False
 
-    def uses(self, direction: Direction, node: sp.Basic) -> list[Use]:
-        key = id(direction), node
-        if key not in self._uses:
-            self._uses[key] = list(uses(direction, node, self))
-        return self._uses[key]
-
     def allows(self, use: Use) -> bool:
-        """Whether the premises of the lemma hold."""
         key = use.direction.form.claim, use.instance
         if key not in self._allowed:
             self._allowed[key] = False
@@ -87,67 +76,20 @@ class ClaimCircumstances:
         return True
 
     def sign(self, node: sp.Basic) -> int:
-        """1 if the formula is never negative, -1 if it is never positive, and otherwise 0."""
         return next((side for side, mark in ((1, "≥"), (-1, "≤")) if self.proves(nt.Chain(node, mark, 0))), 0)
 
-    # Values for the variables that only the premises of a lemma have
-
-    def completed(self, written: Written, values: Values) -> Iterator[Values]:
-        if values.keys() >= written.variables.keys():
-            yield values
-            return
-        unset = [
-            each for name in written.variables.keys() - values for each in (sp.Symbol(name), nt.Script(name))
-        ]
-        # A premise such as mu >= 0 suggests nothing, so the others come first.
-        premises = sorted(
-            (each for each in written.premises if each.has(*unset)), key=lambda each: each.args[-1] == 0
-        )
-        for more in self._proposals(premises[0], written, values) if premises else ():
-            yield from self.completed(written, {**values, **more})
-
-    def _proposals(self, premise: sp.Basic, written: Written, values: Values) -> Iterator[Values]:
-        def is_open(node: sp.Basic) -> bool:
-            name = getattr(node.args[0] if isinstance(node, nt.Script) else node, "name", None)
-            return name in written.variables and name not in values
-
-        condition, members = premise, None
-        if shape.mark_of(premise) == "for all":
-            condition, ranges = premise.args[::2]
-            members = Filler(values)(
-                ranges.args[0].args[2] if isinstance(ranges, nt.Listing) else ranges.args[2]
-            )
-        left, mark, right = condition.args[0], shape.mark_of(condition), condition.args[-1]
-        if mark == "⊆":
-            for side in filter(is_open, (left, right)):
-                yield from ({side.args[0].name: each} for each in self.classes if each not in values.values())
-        elif mark == "∈" and isinstance(right, nt.Span) and all(map(is_open, right.args[:2])):
-            if not values.keys() >= {*written.classes}:
-                return
-            classes = [values[name] for name in written.classes]
-            span = self.span(Filler(values)(left) if members is None else shape.union_of(classes))
-            if span.is_bounded:
-                yield {right.args[0].name: _plain(span.low), right.args[1].name: _plain(span.high)}
-        elif mark == "≤" and is_open(right):
-            yield from ({right.name: each} for each in self._bounds(Filler(values)(left), members))
-        elif mark == "≤" and isinstance(right, nt.Product) and is_open(right.args[0]):
-            yield from ({right.args[0].name: each} for each in self._slopes(values["phi"].args[2], members))
-
-    def _bounds(self, node: sp.Basic, members: sp.Basic | None) -> Iterator[sp.Basic]:
-        """Yield upper bounds on a quantity, or on a formula at each point and for each member."""
+    def bounds(self, node: sp.Basic, members: sp.Basic | None) -> Iterator[sp.Basic]:
         if members is None and not shape.has_point(node):
             yield from (end for end in self._ends if self.proves(nt.Chain(node, "≤", end)))
             yield node
             return
-        high = self.span(node if members is None else node.xreplace(dict.fromkeys(_VALUES, members))).high
-        if high.is_finite is not False:
-            yield _plain(high)
+        yield from super().bounds(node, members)
         if members is None and "Extremum" in self.kinds:
             yield st.Extremum("max", node, POINT)
         elif members is not None and self.kinds & {"Extremum", "MaxOf"}:
             yield nt.MaxOf(nt.Norm(nt.Call(_F, SAMPLE), sp.oo), member_of(_F, members))
 
-    def _slopes(self, formula: sp.Basic, members: sp.Basic) -> Iterator[sp.Basic]:
+    def slopes(self, formula: sp.Basic, members: sp.Basic) -> Iterator[sp.Basic]:
         t = sp.Dummy(real=True)
         outer = self._as_sympy(formula.xreplace({_VALUE: t}))
         with suppress(SymboundError):
@@ -162,7 +104,6 @@ class ClaimCircumstances:
     # Ranges
 
     def span(self, node: sp.Basic) -> Span:
-        """Bound the values of a class, or of a formula in the point."""
         if node not in self._spans:
             self._spans[node] = self._span(node)
         return self._spans[node]

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import product
 
 import sympy as sp
 
-from symbound.checking.proving.chain_search import Path, PathSearch
 from symbound.checking.proving.claim_circumstances import ClaimCircumstances
-from symbound.checking.proving.proof_steps import merged, proof_of, steps_of
+from symbound.checking.proving.proof_steps import proof_of
 from symbound.derivation import notation as nt
 from symbound.derivation.notation import probability_nodes as st
 from symbound.derivation.steps import Step, say
@@ -18,6 +18,8 @@ from symbound.lemmas.arithmetic_lemmas import ALGEBRA, COMBINING
 from symbound.numerics.deadline import Deadline
 from symbound.numerics.tightest import typical
 from symbound.solving import claim_shapes as shape
+from symbound.solving.lemma_search import Path, PathSearch
+from symbound.solving.path_steps import merged, steps_of
 
 # A chain may pass through these without the claim speaking of them. The others only where it does.
 _PASSING = frozenset(
@@ -58,7 +60,12 @@ class Prover:
         if mark in ">≥":
             left, right = right, left
         for wanted, keeps_plain in ((self._quantities(right), False), (set(), True)):
-            search = PathSearch(self.known, self.known.kinds | _PASSING, wanted, self.deadline, keeps_plain)
+            search = PathSearch(
+                self.known,
+                self.known.kinds | _PASSING,
+                partial(_is_wanted, wanted, keeps_plain),
+                self.deadline,
+            )
             for path in sorted((each for each in search.paths(left, 1, 2) if each.moves), key=self._size):
                 if self.accepts(steps := merged(steps_of(path))):
                     return steps
@@ -80,9 +87,13 @@ class Prover:
         side = int(mark != "=")
         premises = {each for fact in self.known.kernel.shown.facts for each in fact.atoms(terms.Operator)}
         wanted = premises | self._quantities(left, right)
-        downs = PathSearch(self.known, kinds, wanted, self.deadline, True).paths(right, -side, detours)
+        downs = PathSearch(self.known, kinds, partial(_is_wanted, wanted, True), self.deadline).paths(
+            right, -side, detours
+        )
         wanted |= self._quantities(*(path.end for path in downs))
-        ups = PathSearch(self.known, kinds, wanted, self.deadline).paths(left, side, detours)
+        ups = PathSearch(self.known, kinds, partial(_is_wanted, wanted, False), self.deadline).paths(
+            left, side, detours
+        )
         for up, down in sorted(product(ups, downs), key=lambda pair: self._rank(*pair))[:_MOST_TRIED]:
             if self.deadline.has_passed:
                 return
@@ -176,3 +187,11 @@ class Prover:
             if terms.is_quantity(each)
         }
         return typical(end.xreplace(quantities).replace(terms.Top, sp.Max))
+
+
+def _is_wanted(wanted: set[sp.Expr], keeps_plain: bool, end: sp.Expr, is_inside: bool) -> bool:
+    """Whether a line has only wanted quantities. With `keeps_plain`, any of a named class will do."""
+    of_classes = end.atoms(terms.Complexity, terms.Count)
+    own = of_classes if is_inside else filter(terms.is_quantity, terms.parts_of(end))
+    built = terms.Image, terms.Union, terms.Hull
+    return all(each in wanted or (keeps_plain and not each.has(*built)) for each in own)

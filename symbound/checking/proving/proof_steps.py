@@ -1,53 +1,19 @@
-"""Write chains of lemmas, and the proofs of lemmas, as steps."""
+"""Write the proof of a lemma as steps, at the values of one use."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 
 import sympy as sp
 
-from symbound.checking.proving.chain_search import Path
 from symbound.derivation.claim_notation import MEMBERS
 from symbound.derivation.lemma_notation import notation_of, written_line
 from symbound.derivation.name_clashes import free_name
-from symbound.derivation.steps import Lemma, Step, listed
+from symbound.derivation.steps import Lemma, Step
 from symbound.lemmas.lemma_catalogue import all_lemmas
 from symbound.solving.lemma_filling import Filler, function_of
 from symbound.solving.lemma_uses import Use
 
 _LETTERS = {"f": "fpq", "g": "gqp", "h": "hpq", "t": "tsz", "u": "uvw", "lambda": ("lambda", "theta", "tau")}
-
-
-def steps_of(path: Path, is_backward: bool = False) -> list[Step]:
-    """Write a chain. A backward one was found from the larger side, and is written towards it."""
-    lines = [path.start, *(move.line for move in path.moves)]
-    steps = []
-    for move, before in zip(path.moves, lines):
-        direction = move.use.direction
-        left, right = (move.line, before) if is_backward else (before, move.line)
-        relation = "≤" if direction.side else "="
-        steps.append(
-            Step(left, relation, right, direction.lemma, move.use.reason, bindings=(move.use.instance,))
-        )
-    return steps[::-1] if is_backward else steps
-
-
-def merged(steps: Sequence[Step]) -> list[Step]:
-    """Join neighbours that use the same equation."""
-    found: list[Step] = []
-    for step in steps:
-        last = found[-1] if found else None
-        if (
-            last
-            and (last.lemma, last.relation, last.right) == (step.lemma, step.relation, step.left)
-            and step.relation == "="
-        ):
-            reasons = list(dict.fromkeys((last.reason, step.reason)))
-            is_repeated = any(last.reason[k:] == step.reason for k in range(len(last.reason)))
-            reason = last.reason if is_repeated else listed(reasons, " ")
-            found[-1] = replace(last, right=step.right, reason=reason, bindings=last.bindings + step.bindings)
-        else:
-            found.append(step)
-    return found
 
 
 def proof_of(use: Use, taken: frozenset[str]) -> list[Step]:

@@ -3,32 +3,29 @@
 Each rule yields chains for `part`. `inner` is the class, or the classes, that `part` is built from.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Unpack
 
 import sympy as sp
 
+from symbound.complexity.chains.operands import Operands
 from symbound.complexity.chains.route import Part, Route, bound_through, conclude
 from symbound.derivation import notation as nt
+from symbound.derivation.claim_notation import member_of
 from symbound.derivation.indices import POINT
 from symbound.derivation.name_clashes import AuxiliarySymbol
 from symbound.derivation.notation import probability_nodes as st
-from symbound.derivation.steps import Equation, Instance, Proof, at, say
+from symbound.derivation.steps import Details, Equation, Lemma, Proof, Prose, at, renamed, say
 from symbound.lemmas.calculus_lemmas import (
     BOUNDED_WEIGHT,
-    CONTRACTION,
-    MAX_OF_CLASSES,
-    MINKOWSKI_SUM,
     MONOTONICITY,
-    PRODUCT_OF_CLASSES,
-    SCALING,
     TRANSLATION,
     UNION,
     ZERO_ONE_LOSS_CLASS,
 )
-from symbound.model.class_tree import Hull, Sum
 from symbound.model.lipschitz import lipschitz_constant
 from symbound.model.spans import Span
-from symbound.suprema.class_reduction import BY_PARTS
 
 
 def by_range(part: Part) -> Iterator[Route]:
@@ -41,7 +38,8 @@ def by_range(part: Part) -> Iterator[Route]:
             written_span(part.span),
             part.search.where(),
         )
-        conclude(proof, part.span.radius, MONOTONICITY, reason)
+        bindings = [at(F=part.name, a=part.span.low, b=part.span.high)]
+        conclude(proof, part.span.radius, MONOTONICITY, reason, bindings=bindings)
         yield Route.of(MONOTONICITY.name, proof, sp.S.One)
 
 
@@ -58,53 +56,49 @@ def single_function(part: Part) -> Iterator[Route]:
     yield Route.of(TRANSLATION.name, proof, sp.S.Zero)
 
 
-def _in_pairs(inner: Sequence[Part], join: Callable[..., sp.Expr]) -> list[Instance]:
-    """The uses of a lemma about two classes that take several apart, the last one first."""
-    names = [each.name for each in inner]
-    return [at(F=join(*names[:k]) if k > 1 else names[0], G=names[k]) for k in range(len(names) - 1, 0, -1)]
+def by_lemmas(built: sp.Expr, inner: Sequence[Part], part: Part) -> Iterator[Route]:
+    """Bound a part by each lemma about the operation that it is `built` by, from the names of `inner`."""
+    for steps in Operands(inner).steps(built, part):
+        yield from bound_through(part, inner, steps)
 
 
-def by_sum(inner: Sequence[Part], is_independent: bool, part: Part) -> Iterator[Route]:
-    """Bound a sum of classes by the sum of their complexities, with equality if they are independent."""
-    reason = say("The supremum of a sum is at most the sum of the suprema.")
-    if is_independent:
-        _, reason = BY_PARTS[Sum]
+def names_of(inner: Sequence[Part]) -> list[sp.Expr]:
+    return [each.name for each in inner]
+
+
+def _by_one_step(
+    part: Part, inner: Sequence[Part], line: sp.Expr, lemma: Lemma, reason: Prose, **details: Unpack[Details]
+) -> Iterator[Route]:
+    proof = Proof(part.complexity)
+    proof.at_most(line, lemma, reason, **details)
+    yield from bound_through(part, inner, proof.steps)
+
+
+def by_summands(inner: Sequence[Part], part: Part) -> Iterator[Route]:
+    """Bound a formula through the classes of its summands, which may share parameters."""
     if len(inner) == 1:
         reason = say("What holds no parameter is one fixed function, and adds nothing.")
-    yield from bound_through(
-        part,
-        inner,
-        "=" if is_independent else "≤",
-        nt.terms,
-        MINKOWSKI_SUM,
-        reason,
-        bindings=_in_pairs(inner, nt.terms),
-    )
+        yield from _by_one_step(part, inner, inner[0].complexity, TRANSLATION, reason)
+        return
+    reason = say("The supremum of a sum is at most the sum of the suprema.")
+    for first, *others in Operands(inner).steps(nt.Terms(*names_of(inner)), part):
+        yield from bound_through(part, inner, [replace(first, relation="≤", reason=reason), *others])
 
 
 def by_scaling(inner: Part, factor: sp.Expr, part: Part) -> Iterator[Route]:
-    """Show that scaling a class multiplies its complexity by |factor|."""
-    size = part.context.facts.absolute(factor)
+    """Bound a class that is a multiple of another, up to a fixed function."""
     reason = say(
         "Up to a fixed function, which adds nothing, the class is {} times {}. The signs are symmetric, so "
         "only the size of the factor matters.",
         factor,
         inner.name,
     )
-    yield from bound_through(
-        part,
-        [inner],
-        "=",
-        lambda r: nt.product(size, r),
-        SCALING,
-        reason,
-        bindings=[at(c=factor, F=inner.name)],
-    )
-
-
-def convex_hull(inner: Part, part: Part) -> Iterator[Route]:
-    """Show that a convex hull has the complexity of the class itself."""
-    yield from bound_through(part, [inner], "=", lambda r: r, *BY_PARTS[Hull], bindings=[at(F=inner.name)])
+    c = sp.Dummy()  # the search knows less of the factor's sign than the problem does
+    values = {nt.Bars(c): part.context.facts.absolute(factor), c: factor}
+    for steps in Operands([inner]).steps(nt.Product(c, inner.name), part):
+        first, *others = renamed(tuple(steps), values)
+        first = replace(first, right=nt.product(*first.right.args), reason=reason)
+        yield from bound_through(part, [inner], [first, *others])
 
 
 def zero_one_loss(inner: Part, gap: sp.Expr, part: Part) -> Iterator[Route]:
@@ -114,9 +108,7 @@ def zero_one_loss(inner: Part, gap: sp.Expr, part: Part) -> Iterator[Route]:
         "that the label fixes, and a fixed sign can be absorbed in the random one.",
         gap,
     )
-    yield from bound_through(
-        part, [inner], "≤", lambda r: nt.product(1 / gap, r), ZERO_ONE_LOSS_CLASS, reason
-    )
+    yield from _by_one_step(part, [inner], nt.product(1 / gap, inner.complexity), ZERO_ONE_LOSS_CLASS, reason)
 
 
 def by_contraction(inner: Part, outer: sp.Expr, written: sp.Expr, part: Part) -> Iterator[Route]:
@@ -137,45 +129,23 @@ def by_contraction(inner: Part, outer: sp.Expr, written: sp.Expr, part: Part) ->
         slope.constant,
     )
     member = AuxiliarySymbol("f")
-    as_map = nt.Chain(member, "↦", written.xreplace({sp.Symbol(t.name): member, t: member}))
+    image = nt.Chain(
+        written.xreplace({sp.Symbol(t.name): member, t: member}), ":", member_of(member, inner.name)
+    )
     checked = [
         say("the slope of {} is at most {} in size on {}", phi, slope.constant, written_span(slope.on))
     ]
     if slope.on != Span():
         checked.append(say("{} stays in that interval {}", inner.name, part.search.where()))
-    yield from bound_through(
-        part,
-        [inner],
-        "≤",
-        lambda r: nt.product(slope.constant, r),
-        CONTRACTION,
-        reason,
-        checked=checked,
-        equations=[Equation(nt.Call(phi, t), written)],
-        bindings=[at(F=inner.name, phi=as_map, mu=slope.constant)],
-    )
+    equations = (Equation(nt.Call(phi, t), written),)
+    for first, *others in Operands([inner], slope.constant).steps(nt.Braces(image), part):
+        first = replace(first, reason=reason, checked=tuple(checked), equations=equations)
+        yield from bound_through(part, [inner], [first, *others])
 
 
-def by_max_or_min(inner: Sequence[Part], part: Part) -> Iterator[Route]:
-    """Bound a pointwise maximum or minimum of classes by the sum of their complexities."""
-    f, g = sp.symbols("f g")
-    identity = nt.Chain(nt.Largest(f, g), "=", nt.Over(nt.Terms(f, g, nt.Bars(f - g)), 2))
-    reason = say(
-        "Write {}, and likewise a minimum. The absolute value is 1-Lipschitz, so contraction applies.",
-        identity,
-    )
-    yield from bound_through(
-        part, inner, "≤", nt.terms, MAX_OF_CLASSES, reason, bindings=_in_pairs(inner, nt.Largest)
-    )
-
-
-def by_union(inner: Sequence[Part], part: Part) -> Iterator[Route]:
-    """Bound a union: by the sum of the complexities if each class holds 0, and by the largest plus a term."""
-    if all(each.holds_zero for each in inner):
-        reason = say("No supremum is negative, so the largest of them is at most their sum.")
-        checked = [say("each member holds the function 0")]
-        yield from bound_through(part, inner, "≤", nt.terms, UNION, reason, checked=checked)
-    if part.span.is_bounded:
+def by_best_of_many(inner: Sequence[Part], part: Part) -> Iterator[Route]:
+    """Bound a union of three or more bounded classes at once, which loses less than taking two at a time."""
+    if len(inner) > 2 and part.span.is_bounded:
         price = nt.product(
             part.span.radius, nt.Root(nt.Over(nt.Product(2, st.Log(len(inner))), part.search.n))
         )
@@ -185,9 +155,8 @@ def by_union(inner: Sequence[Part], part: Part) -> Iterator[Route]:
             len(inner),
         )
         checked = [say("all values lie in {} {}", written_span(part.span), part.search.where())]
-        yield from bound_through(
-            part, inner, "≤", lambda *r: nt.terms(nt.Largest(*r), price), UNION, reason, checked=checked
-        )
+        line = nt.terms(nt.Largest(*(each.complexity for each in inner)), price)
+        yield from _by_one_step(part, inner, line, UNION, reason, checked=checked)
 
 
 def by_bounded_weight(inner: Part, weight: sp.Expr, span: Span, part: Part) -> Iterator[Route]:
@@ -225,37 +194,5 @@ def by_bounded_weight(inner: Part, weight: sp.Expr, span: Span, part: Part) -> I
     else:
         return
     checked = [say("{}", nt.Chain(weight, "∈", written_span(span)))]
-    yield from bound_through(
-        part,
-        [inner],
-        "≤",
-        lambda r: nt.terms(nt.product(factor * size, r), extra),
-        BOUNDED_WEIGHT,
-        reason,
-        checked=checked,
-    )
-
-
-def by_product(inner: Sequence[Part], part: Part) -> Iterator[Route]:
-    """Bound the pointwise product of two bounded classes."""
-    sizes = [each.span.size(part.context.facts) for each in inner]
-    if sp.oo in sizes:
-        return
-    f, g = sp.symbols("f g")
-    squares = nt.Terms(nt.Power(f + g, 2), nt.Product(-1, nt.Power(f - g, 2)))
-    reason = say(
-        "Write {}. On the values that occur, the square is {}-Lipschitz, so contraction applies.",
-        nt.Chain(f * g, "=", nt.Over(squares, 4)),
-        nt.Row(2 * sum(sizes)),
-    )
-    checked = [say("the factors are at most {} and {} in size", *sizes)]
-    yield from bound_through(
-        part,
-        inner,
-        "≤",
-        lambda *r: nt.product(sum(sizes), nt.Terms(*r)),
-        PRODUCT_OF_CLASSES,
-        reason,
-        bindings=[at(F=inner[0].name, G=inner[1].name, a=sizes[0], b=sizes[1])],
-        checked=checked,
-    )
+    line = nt.terms(nt.product(factor * size, inner.complexity), extra)
+    yield from _by_one_step(part, [inner], line, BOUNDED_WEIGHT, reason, checked=checked)

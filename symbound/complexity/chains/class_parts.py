@@ -12,6 +12,7 @@ from symbound.complexity.chains.kernel_trace import kernel_part
 from symbound.complexity.chains.massart import by_count, by_growth, by_rows, counting_rules
 from symbound.complexity.chains.networks import network_part
 from symbound.complexity.chains.route import ChainSearch, Part, Rule
+from symbound.derivation import notation as nt
 from symbound.derivation.indices import LABEL, POINT
 from symbound.derivation.typed_notation import written
 from symbound.errors import InputError, UnsupportedError
@@ -39,9 +40,12 @@ from symbound.model.value_sets import value_interval
 from symbound.numerics.effort import Effort
 from symbound.shattering.capacity import Capacity
 from symbound.shattering.classifier_problem import NOT_A_CLASSIFIER, outputs_of
+from symbound.solving.claim_shapes import union_of
 from symbound.solving.context import Context
 from symbound.suprema.definedness import check_defined_on
 from symbound.suprema.rewrites import CLASS
+
+_OPERATIONS = {sp.Add: nt.Terms, sp.Mul: nt.Product, sp.Max: nt.Largest, sp.Min: nt.Smallest}
 
 
 def prediction_span(hypotheses: FunctionClass, sample: Sample) -> Span:
@@ -123,9 +127,11 @@ def _combination(named: Named, search: ChainSearch) -> Part:
         rules = [partial(calculus.zero_one_loss, inner[0], outputs[1] - outputs[0])]
         span = Span(sp.S.Zero, sp.S.One)
     elif isinstance(whole, Hull):
-        rules, span = [partial(calculus.convex_hull, inner[0])], inner[0].span
+        built = nt.Call(nt.Mark("conv"), inner[0].name)
+        rules, span = [partial(calculus.by_lemmas, built, inner)], inner[0].span
     else:
-        rules, span = [partial(calculus.by_union, inner)], hull((part.span for part in inner), context.facts)
+        built, span = union_of(calculus.names_of(inner)), hull((part.span for part in inner), context.facts)
+        rules = [partial(calculus.by_best_of_many, inner), partial(calculus.by_lemmas, built, inner)]
         is_typed = all(isinstance(leaf, HypothesisClass) for leaf in whole._leaves())
         rules += counting_rules(whole, search) if is_typed and outputs_of(whole, context.setting) else []
     is_linear = isinstance(whole, Sum | Scale | Union | Hull)
@@ -151,15 +157,13 @@ def _pointwise(whole: Pointwise, inner: list[Part], search: ChainSearch) -> tupl
         )
     formula, requirements = member_of(whole, members, context.setting)
     context.domain.require(requirements, spans)
-    if len(inner) == 1 and not isinstance(whole, Sum):
+    if len(inner) == 1:
         rule, span = composed(
             inner[0], formula, written(whole.formula, {hole(0): members[0], "y": LABEL[POINT]})
         )
         return [rule], span
-    known: dict[sp.Expr, Rule] = {
-        sp.Add(*members): partial(calculus.by_sum, inner, True),
-        **({sp.Mul(*members): partial(calculus.by_product, inner)} if len(inner) == 2 else {}),
-    }
-    is_extreme = isinstance(formula, sp.Max | sp.Min) and set(formula.args) == set(members)
-    found = partial(calculus.by_max_or_min, inner) if is_extreme else known.get(formula)
-    return [found] if found else [], context.domain.span_with(formula, spans)
+    operation = _OPERATIONS.get(formula.func) if set(formula.args) == set(members) else None
+    rules: list[Rule] = (
+        [partial(calculus.by_lemmas, operation(*calculus.names_of(inner)), inner)] if operation else []
+    )
+    return rules, context.domain.span_with(formula, spans)

@@ -14,6 +14,7 @@ from symbound.complexity.chains.linear_form import LinearForm
 from symbound.complexity.chains.massart import by_count, counting_rules
 from symbound.complexity.chains.networks import two_layers
 from symbound.complexity.chains.route import ChainSearch, Part, Rule
+from symbound.derivation import notation as nt
 from symbound.derivation.indices import INPUT, LABEL, POINT
 from symbound.derivation.steps import say
 from symbound.derivation.typed_notation import written
@@ -87,7 +88,8 @@ class Formulas:
             yield from self._multiplied(node, moving)
         elif node.text in ("max", "min") and all(map(self._is_number, node.children)):
             inner, spans = self._operands(node, moving)
-            yield partial(calculus.by_max_or_min, inner), hull(spans, self.search.context.facts)
+            built = (nt.Largest if node.text == "max" else nt.Smallest)(*calculus.names_of(inner))
+            yield partial(calculus.by_lemmas, built, inner), hull(spans, self.search.context.facts)
         yield from self._network(node)
 
     def _is_number(self, node: Node) -> bool:
@@ -144,7 +146,7 @@ class Formulas:
         groups = [_joined(node, plain)] if plain else []
         groups += (child for child in moving if child not in plain)
         inner, spans = self._operands(node, groups)
-        yield partial(calculus.by_sum, inner, False), reduce(Span.__add__, spans)
+        yield partial(calculus.by_summands, inner), reduce(Span.__add__, spans)
 
     def _operands(self, node: Node, moving: list[Node]) -> tuple[list[Part], list[Span]]:
         """Return the parts for the operands with parameters, and the ranges of all the node's operands."""
@@ -168,7 +170,10 @@ class Formulas:
             )
         else:
             other = self.part(weight)
-            span, rule = other.span, partial(calculus.by_product, [other, inner])
+            span, rule = (
+                other.span,
+                partial(calculus.by_lemmas, nt.Product(other.name, inner.name), [other, inner]),
+            )
         yield rule, span.times(inner.span, self.search.context.facts)
 
     def _network(self, node: Node) -> Iterator[tuple[Rule, Span]]:

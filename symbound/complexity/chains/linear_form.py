@@ -6,7 +6,7 @@ from functools import cached_property, partial
 
 import sympy as sp
 
-from symbound.complexity.chains.calculus import by_sum
+from symbound.complexity.chains.calculus import by_summands
 from symbound.complexity.chains.chain_names import EXPANDED
 from symbound.complexity.chains.norm_balls import ball_routes, conjugate
 from symbound.complexity.chains.route import Part, Route
@@ -125,7 +125,7 @@ class LinearForm:
                 yield from self._routes(blocks[0], self.offset != 0, part)
             else:
                 inner = [self._part(block, part) for block in blocks]
-                yield from by_sum(inner, False, part)
+                yield from by_summands(inner, part)
 
     def _routes(self, block: NormBall, has_offset: bool, part: Part) -> Iterator[Route]:
         yield from ball_routes(

@@ -132,34 +132,28 @@ def conclude(proof: Proof, value: sp.Expr, lemma: Lemma, reason: Prose, **detail
     proof.at_most(textbook(value), lemma, reason, **details)
 
 
-def bound_through(
-    part: Part,
-    inner: Sequence[Part],
-    relation: str,
-    formula: Callable[..., sp.Expr],
-    lemma: Lemma,
-    reason: Prose,
-    **details: Unpack[Details],
-) -> Iterator[Route]:
-    """Bound a part by an increasing formula in the complexities of others, and then bound those."""
+def bound_through(part: Part, inner: Sequence[Part], steps: Sequence[Step]) -> Iterator[Route]:
+    """Continue steps that bound a part by an increasing formula in the complexities of others."""
     if not all(each.routes for each in inner):
         return
     definitions = [Equation(each.name, each.definition) for each in inner if each.definition is not None]
-    details["equations"] = [*details.get("equations", ()), *definitions]
+    first, line = replace(steps[0], equations=(*steps[0].equations, *definitions)), steps[-1].right
+
+    def at_values(values: Iterable[sp.Expr]) -> sp.Expr:
+        return nt.plain(line.xreplace({each.complexity: value for each, value in zip(inner, values)}))
+
     # A bound by the range alone is passed on only where it is the best.
     largest_first = sorted(inner, key=lambda each: -typical(each.routes[0].value))
     names = (r.name for each in largest_first for r in each.routes if r.rate != 1 or r is each.routes[0])
     for name in dict.fromkeys(names):
         chosen = [next((r for r in each.routes if r.name == name), each.routes[0]) for each in inner]
-        proof = Proof(part.complexity)
-        proof.advance(relation, formula(*(each.complexity for each in inner)), lemma, reason, **details)
-        proof.steps += [step for route in chosen for step in route.steps]
-        if proof.current != inner[0].complexity:
-            value = nt.plain(formula(*(route.value for route in chosen)))
-            value = value.xreplace({part.search.n: part.context.size})
+        proof = Proof(line)
+        proof.steps += [first, *steps[1:], *(step for route in chosen for step in route.steps)]
+        if line != inner[0].complexity:
+            value = at_values(route.value for route in chosen).xreplace({part.search.n: part.context.size})
             value = value.replace(sp.Max, lambda *args: largest(args, part.context.facts))
             conclude(proof, value, COMBINING, say("Go back to {}.", part.name))
         rates = [route.rate for route in chosen]
-        if nt.plain(formula(*(sp.S.Zero for _ in inner))) != 0:
+        if at_values(sp.S.Zero for _ in inner) != 0:
             rates.append(ROOT_RATE)
         yield Route.of(name, proof, max(rates, key=typical))

@@ -8,6 +8,7 @@ from itertools import islice
 
 import sympy as sp
 
+from symbound import limits
 from symbound.checking.verifying.evaluation.node_inspection import items, kind, nodes
 from symbound.checking.verifying.evaluation.scope import Scope
 from symbound.checking.verifying.steps.equations import Claim
@@ -71,6 +72,7 @@ class KernelCheck:
         """Return a verdict if the kernel proves the step, or finds that it cites the wrong lemma."""
         kernel, lemma, shown, is_general = self.kernel, cited(step), list[Term](), False
         kernel.reader = with_definitions(self.reader, scope.definitions.values())
+        kernel.premises.arithmetic.deadline = scope.world.deadline.within(limits.KERNEL_STEP_SECONDS)
         try:
             if verdict.status == "proved" and not lemma.forms and not any(step.bindings):
                 return None

@@ -1,23 +1,21 @@
-"""Search for chains of lemmas that bound a formula by quantities that the claim speaks of."""
+"""Search for chains of lemmas that bound a formula. `prove` and `rademacher_bound` both use this."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
 import sympy as sp
 
 from symbound import limits
-from symbound.checking.proving.claim_circumstances import ClaimCircumstances
 from symbound.derivation import notation as nt
 from symbound.derivation.notation import probability_nodes as st
-from symbound.kernel import terms
 from symbound.numerics.deadline import Deadline
 from symbound.numerics.functions import FUNCTIONS, Primitive
 from symbound.solving import claim_shapes as shape
+from symbound.solving.circumstances import Circumstances
 from symbound.solving.lemma_filling import tidied
 from symbound.solving.lemma_uses import Use, directions
 
 _RISING = (nt.Terms, nt.Row, nt.Root, nt.Largest, nt.Smallest, st.Log)
-_OF_CLASSES = (terms.Complexity, terms.Count)
 _MAY_CIRCLE = ("Complexity", "Rabs", "size", "VC", "MaxOf", "Growth", "Mean")
 
 
@@ -27,6 +25,7 @@ class Move:
 
     use: Use
     line: sp.Basic
+    is_detour: bool
 
 
 @dataclass(frozen=True)
@@ -48,11 +47,10 @@ class Path:
 
 @dataclass
 class PathSearch:
-    known: ClaimCircumstances
+    known: Circumstances
     kinds: frozenset[str]  # of the quantities that a lemma may bring in
-    wanted: set[sp.Expr]  # the quantities that a chain may end with
+    is_wanted: Callable[[sp.Expr, bool], bool]  # whether a chain may end so, or may inside a mean
     deadline: Deadline
-    keeps_plain: bool = False  # whether it may also end with any quantity of a class as it was named
     _found: dict[tuple[sp.Basic, int, int, bool], list[Path]] = field(default_factory=dict)
 
     def paths(self, node: sp.Basic, side: int, detours: int, is_inside: bool = False) -> list[Path]:
@@ -79,6 +77,7 @@ class PathSearch:
 
     def _by_lemmas(self, path: Path, side: int, detours: int, is_inside: bool) -> Iterator[Path]:
         node, known = path.end, self.known
+        detours -= any(move.is_detour for move in path.moves)  # or the parts could circle for ever
         allowed, own = self.kinds | shape.kinds_in(node), _longest_class(node)
         reached = set()
         for direction in directions():
@@ -99,7 +98,9 @@ class PathSearch:
                     continue
                 if (rests := self.paths(use.result, side, left, is_inside)) and known.allows(use):
                     reached.add(end)
-                    yield from (path.then((Move(use, use.result), *rest.moves)) for rest in rests)
+                    yield from (
+                        path.then((Move(use, use.result, left < detours), *rest.moves)) for rest in rests
+                    )
 
     def _by_parts(self, node: sp.Basic, side: int, detours: int, is_inside: bool) -> list[Path]:
         """Bound the parts one after another. Only the lines are tidied, so the parts keep their places."""
@@ -148,18 +149,10 @@ class PathSearch:
         """Keep the shortest chain to each wanted end."""
         kept: dict[tuple[sp.Expr, bool], Path] = {}
         for path in sorted(paths, key=lambda each: (len(each.moves), not each.is_exact)):
-            if (end := self.known.term(path.end)) is not None and self._is_wanted(end, is_inside):
+            if (end := self.known.term(path.end)) is not None and self.is_wanted(end, is_inside):
                 # Inside a mean, one that is written another way may meet another lemma.
                 kept.setdefault((path.end if is_inside else end, path.is_exact), path)
         return list(kept.values())[: limits.PROOF_ROUTES]
-
-    def _is_wanted(self, end: sp.Expr, is_inside: bool) -> bool:
-        own = end.atoms(*_OF_CLASSES) if is_inside else filter(terms.is_quantity, terms.parts_of(end))
-        return all(each in self.wanted or (self.keeps_plain and _is_plain(each)) for each in own)
-
-
-def _is_plain(quantity: sp.Expr) -> bool:
-    return not quantity.has(terms.Image, terms.Union, terms.Hull)
 
 
 def _is_body(quantity: sp.Basic, index: int) -> bool:
