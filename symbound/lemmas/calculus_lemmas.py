@@ -143,13 +143,13 @@ MAX_OF_CLASSES = Lemma(
     forms=(
         Form(
             "R(max(F, G)) <= R(F) + R(G)",
-            why="Write {max(t, u) = (t + u + abs(t - u))/2}. The absolute value is 1-Lipschitz, so "
+            why="Write {max(f, g) = (f + g + abs(f - g))/2}. The absolute value is 1-Lipschitz, so "
             "contraction applies.",
             proof=_by_distance("max", "+"),
         ),
         Form(
             "R(min(F, G)) <= R(F) + R(G)",
-            why="Write {min(t, u) = (t + u - abs(t - u))/2}. The absolute value is 1-Lipschitz, so "
+            why="Write {min(f, g) = (f + g - abs(f - g))/2}. The absolute value is 1-Lipschitz, so "
             "contraction applies.",
             proof=_by_distance("min", "-"),
         ),
@@ -208,7 +208,7 @@ PRODUCT_OF_CLASSES = Lemma(
         Form(
             "R(F*G) <= (a + b)*(R(F) + R(G))",
             "abs(F) <= a; abs(G) <= b",
-            "Write {t*u = ((t + u)^2 - (t - u)^2)/4}. The factors are at most {a} and {b} in size. On such "
+            "Write {f*g = ((f + g)^2 - (f - g)^2)/4}. The factors are at most {a} and {b} in size. On such "
             "values the square is Lipschitz with constant {2*(a + b)}, so contraction applies.",
             (
                 Link(

@@ -2,8 +2,10 @@
 
 import numpy as np
 import pytest
+import sympy as sp
 
 import symbound as sb
+from symbound.derivation import notation as nt
 from tests.chains.interpreter import World, all_signs, kind, nodes
 
 H = sb.HypothesisClass
@@ -25,6 +27,8 @@ def test_comparisons_in_a_reason(declared, lemma, cited, letters):
     step = next(step for step in result.derivation if step.lemma.name == cited)
     claims = [part.args for part in step.reason if kind(part) == "Chain" and part.args[1].name in "=≤"]
     assert claims
+    at_x = {nt.Call(name, sp.Symbol("x")): name for name in sp.symbols("f g")}
+    claims = [[part.xreplace(at_x) for part in claim] for claim in claims]
     for left, _, right in claims:
         for signs in all_signs(3):
             local = {"i": 1, "signs": signs}
