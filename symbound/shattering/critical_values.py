@@ -67,8 +67,10 @@ class Line:
     def __init__(self, critical: set[sp.Expr], room: int, facts: Facts) -> None:
         if all(value.is_Rational for value in critical):
             ordered = sorted(critical, key=lambda value: (value.p // value.q, value.p % value.q / value.q))
-        else:
-            ordered = sorted(critical, key=lambda value: float(ball(value, 64)) if value.is_number else 0.0)
+        else:  # symbols go by their text, or the order of the set would pick the comparison that is refused
+            ordered = sorted(
+                critical, key=lambda v: (float(ball(v, 64)), "") if v.is_number else (0.0, str(v))
+            )
 
         def order(a: sp.Expr, b: sp.Expr) -> int:
             return facts.sign(a - b)

@@ -160,7 +160,7 @@ def _guesses(
     t: sp.Symbol, branch: Branch, seen: Floats, tries: int, draw: np.random.Generator, facts: Facts
 ) -> Floats:
     """Draw values for the parameter t: uniformly if it is bounded, and else on the scale of the data."""
-    own = [c for c in branch.constraints if c.free_symbols.intersection(branch.parameters) == {t}]
+    own = [c for c in branch.constraints if c.free_symbols == {t}]
     span = span_within(t, own, facts)
     if not span.rays:
         return draw.uniform(float(span.low), float(span.high), tries)

@@ -58,6 +58,15 @@ def test_a_supremum_jumps_where_a_pole_at_an_open_end_cancels(formula, where, co
 
 
 @pytest.mark.parametrize(
+    ("formula", "truth"),
+    [("u*x/(u + (B - 1)^2) + u", -1 - 1 / 5), ("log(u + (B - 1)^2)*x - u", 3 - np.log(7))],
+)
+def test_a_pole_that_shows_only_once_it_is_multiplied_out_is_no_candidate(formula, truth):
+    result = sb.supremum(sb.HypothesisClass(formula, "u in (1, 3)", constants="B > 0"), [1], signs=[-1])
+    assert float(at(result.value, {"B": 3})) == pytest.approx(truth)
+
+
+@pytest.mark.parametrize(
     ("formula", "where", "points", "value"),
     [("sigmoid(u*x)", "u > 0", [1, -1], 0.5), ("sin(u*x)^2 + cos(u)^2", "u in (0, 1)", [1], 1)],
 )

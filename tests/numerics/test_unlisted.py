@@ -78,6 +78,21 @@ def test_losses_flip_the_signs(seed):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("centres", ["a in [0, B]", "a >= B"])
+def test_parameters_are_not_drawn_from_a_range_with_a_constant(centres, monkeypatch):
+    monkeypatch.setattr(limits, "LABELINGS", 3)
+    hypotheses = sb.HypothesisClass("(x - a)^2 <= b", f"{centres}; b in [0, 1]")
+    result = sb.empirical_rademacher(hypotheses, [1, 2, 3, 4])
+    lower, upper = (end.subs(dict.fromkeys(end.free_symbols, 2)) for end in (result.lower, result.upper))
+    a, b = (
+        axis.reshape(-1, 1) / 4
+        for axis in np.meshgrid(range(9) if "0" in centres else range(8, 25), range(5))
+    )
+    rows = np.where((np.arange(1, 5) - a) ** 2 <= b, 1, -1)
+    assert lower <= best(ref.all_signs(4), rows).mean() <= upper
+
+
+@pytest.mark.slow
 def test_a_large_sample():
     x = np.random.default_rng(4).normal(size=1000)
     values = best_intervals(x, random_signs(1000, 4000), 2)

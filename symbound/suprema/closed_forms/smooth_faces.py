@@ -33,7 +33,18 @@ def value_at(formula: sp.Expr, point: Point) -> sp.Expr | None:
         value = substitute(formula, point)
     except InputError:
         return None
-    return None if value.has(sp.nan, sp.zoo, sp.oo, -sp.oo, sp.I, sp.AccumBounds) else canonical(value)
+    if value.has(sp.nan, sp.zoo, sp.oo, -sp.oo, sp.I, sp.AccumBounds) or _has_hidden_pole(value):
+        return None
+    return canonical(value)
+
+
+def _has_hidden_pole(value: sp.Expr) -> bool:
+    """Whether a divisor or the argument of a logarithm is 0 once it is multiplied out."""
+    divisors = [power.base for power in value.atoms(sp.Pow) if power.exp.is_negative]
+    return any(
+        part.is_Add and sp.expand(part.as_numer_denom()[0]) == 0
+        for part in (*divisors, *(call.args[0] for call in value.atoms(sp.log)))
+    )
 
 
 def candidate_at(
