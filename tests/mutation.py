@@ -7,7 +7,6 @@ only the tests that reach its line. Everything happens in a copy of the tree, an
 
 import argparse
 import ast
-import builtins
 import importlib
 import json
 import os
@@ -24,10 +23,21 @@ import pytest
 from cosmic_ray import plugins
 from cosmic_ray.ast import ast_nodes, get_ast
 from cosmic_ray.mutating import mutate_code
+from mutation_probes import SEEN, Probed, probes_at
 
 ROOT = Path(__file__).resolve().parent.parent
 PACKAGES = ("suprema", "complexity", "shattering", "bounds", "kernel")
-TESTS = ("kernel", "test_lemmas.py", "properties", "shattering", "numerics", "chains", "expected", "bounds")
+RECORD = "test_record.py"
+# These read the definitions and run none of them, so no probe chooses them.
+GUARDS = [f"tests/test_frozen.py::test_only_working_state_can_change[{package}]" for package in PACKAGES]
+# Every test that bears on those packages, apart from those that run other programs.
+TESTS = (
+    RECORD, "kernel", "test_lemmas.py", "shattering", "numerics", "chains", "expected", "bounds",
+    "properties", "test_examples.py", "test_course_models.py", "test_formula_oracle.py", "test_reference.py",
+    "learning/test_selection.py", "derivation/test_roots_and_cases.py", "checking/test_prove.py",
+    "checking/test_prove_misreadings.py", "checking/test_prove_soundness.py",
+    "checking/test_verify_by_kernel.py", "checking/test_verify_theorems.py",
+)  # fmt: skip
 # Slips that a person could make. Replacing + by >> or < by `is` only raises the score.
 PLAUSIBLE = re.compile(
     r"core/(ReplaceBinaryOperator_(Add_Sub|Sub_Add|Mul_Div|Div_Mul|Pow_Mul|FloorDiv_Mul)"
@@ -36,41 +46,111 @@ PLAUSIBLE = re.compile(
 )
 
 
+def files(packages):
+    return sorted(path for package in packages for path in Path("symbound", package).rglob("*.py"))
+
+
 def mutants(packages):
     """Each is named by its line's text, so that it can be found again after the file has changed."""
     names = sorted(filter(PLAUSIBLE.fullmatch, plugins.operator_names()))
-    for path in sorted(path for package in packages for path in Path("symbound", package).rglob("*.py")):
+    for path in files(packages):
         source, seen = path.read_text(), Counter()
         nodes, lines = list(ast_nodes(get_ast(source))), source.splitlines()
         for name in names:
             operator = plugins.get_operator(name)()
             places = (start for node in nodes for start, _ in operator.mutation_positions(node))
-            for occurrence, (line, _) in enumerate(places):
+            for occurrence, (line, column) in enumerate(places):
                 key = f"{path} {name} {lines[line - 1].strip()}"
                 seen[key] += 1
-                yield f"{key} #{seen[key]}", (str(path), line, name, occurrence)
+                yield f"{key} #{seen[key]}", (str(path), line, column, name, occurrence)
 
 
-class Recorder:
-    """A pytest plugin: the CPU time of each test, the probes that it reaches, and the failures."""
+class Trace:
+    """The CPU time of each test and the probes that it fires, in a file that only grows."""
 
-    def __init__(self):
-        self.tests, self.failures = {}, {}
-        builtins.PROBES = set()
+    def __init__(self, path):
+        self.path, self.bits, self.tests = path, {}, {}
+        for line in path.read_text().splitlines() if path.exists() else ():
+            test, seconds, new, fired = json.loads(line)
+            self.bits |= {tuple(probe): len(self.bits) + k for k, probe in enumerate(new)}
+            self.tests[test] = seconds, int(fired, 16)
+
+    def mask(self, probes):
+        return sum(1 << self.bits[probe] for probe in probes)
+
+    def pytest_collection_modifyitems(self, items):
+        items[:] = [item for item in items if item.nodeid not in self.tests]
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_protocol(self, item):
-        builtins.PROBES, start = set(), time.process_time()
+        SEEN.clear()
+        start = time.process_time()
         yield
-        self.tests[item.nodeid] = time.process_time() - start, sorted(builtins.PROBES)
+        seconds, new = time.process_time() - start, [probe for probe in SEEN if probe not in self.bits]
+        self.bits |= {probe: len(self.bits) + k for k, probe in enumerate(new)}
+        with self.path.open("a") as file:
+            print(json.dumps([item.nodeid, seconds, new, f"{self.mask(SEEN):x}"]), file=file)
         return True
 
+    def extend(self, arguments, packages):
+        """Runs the tests that the file does not hold yet."""
+        sources = {path: path.read_text() for path in files(packages)}
+        try:
+            for path in sources:
+                rewrite(path, Probed(path).source())
+            print("Failed in the trace:", run(arguments, 7200, self), flush=True)
+        finally:
+            for path, source in sources.items():
+                rewrite(path, source)
+        return Trace(self.path)
+
+    def reaching(self, names, budget):
+        """The tests that fire one of these probes and fit the budget.
+
+        Quick ones go first. A test waits if earlier ones took the same way through the function, or are
+        other cases of the same test.
+        """
+        functions = {name.partition(":")[0] for name in names}
+        wanted = self.mask(probe for probe in self.bits if probe[0] in names)
+        near = self.mask(probe for probe in self.bits if probe[0].partition(":")[0] in functions)
+        found = sorted(
+            (seconds, test, fired & near) for test, (seconds, fired) in self.tests.items() if fired & wanted
+        )
+        turns, order = Counter(), []
+        for seconds, test, way in found:
+            function = test.partition("[")[0]
+            turns.update([(function, way), function])
+            wait = turns[function, way] * (1 if RECORD in test else 1 + turns[function] ** 0.5)
+            order.append((wait * (seconds + 0.05), seconds, test))
+        chosen, spent = [], 0
+        for _, seconds, test in sorted(order):
+            if spent + seconds <= budget or not chosen:
+                chosen.append(test)
+                spent += seconds + 0.005
+        return chosen, spent
+
+
+class Selection:
+    """A pytest plugin that runs these tests in this order. Those that no longer exist are passed over."""
+
+    def __init__(self, tests):
+        self.tests = tests
+
+    def pytest_collection_modifyitems(self, items):
+        by_name = {item.nodeid: item for item in items}
+        items[:] = [by_name[test] for test in self.tests if test in by_name]
+
+
+class Failures:
+    def __init__(self):
+        self.found = {}
+
     def pytest_exception_interact(self, node, call):
-        self.failures[node.nodeid] = call.excinfo.exconly()[:200]
+        self.found[node.nodeid] = call.excinfo.exconly()[:200]
 
 
-def run(arguments, cpu_seconds):
-    """Runs pytest in a child, which imports the package afresh. None means that it ran out of time."""
+def run(arguments, cpu_seconds, plugin):
+    """The failures of pytest in a child, which imports the package afresh. None means a timeout."""
     outcome = Path("outcome.json")
     outcome.unlink(missing_ok=True)
     if not (child := os.fork()):
@@ -78,70 +158,28 @@ def run(arguments, cpu_seconds):
             resource.setrlimit(resource.RLIMIT_CPU, (round(cpu_seconds),) * 2)
             resource.setrlimit(resource.RLIMIT_AS, (4 << 30,) * 2)
             os.dup2(os.open("pytest.log", os.O_WRONLY | os.O_CREAT | os.O_TRUNC), 1)
-            recorder = Recorder()
-            status = pytest.main(["-n0", "-q", "--tb=no", *arguments], [recorder])
-            outcome.write_text(json.dumps([status, recorder.tests, recorder.failures]))
+            failures = Failures()
+            status = pytest.main(["-n0", "-q", "--tb=no", *arguments], [failures, plugin])
+            outcome.write_text(json.dumps([status, failures.found]))
         finally:
             os._exit(0)
     os.waitpid(child, 0)
-    return json.loads(outcome.read_text()) if outcome.exists() else None
+    if not outcome.exists():
+        return None
+    status, failures = json.loads(outcome.read_text())
+    if status not in (pytest.ExitCode.OK, pytest.ExitCode.NO_TESTS_COLLECTED) and not failures:
+        raise RuntimeError(f"pytest could not run. See {Path('pytest.log').resolve()}")
+    return failures
 
 
-def with_probes(path, lines):
-    """The source, with a probe before the statement that holds each line. A tracer is five times slower.
-
-    A line that runs on import counts as reached by whatever calls a function of its file.
-    """
-    tree = ast.parse(Path(path).read_text())
-    functions = [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)]
-    bodies = [
-        getattr(node, field, None) for f in functions for node in ast.walk(f) for field in ("body", "orelse")
-    ]
-    statements = [(each, body) for body in bodies if isinstance(body, list) for each in body]
-    for line in lines:
-        around = [pair for pair in statements if pair[0].lineno <= line <= pair[0].end_lineno]
-        innermost = sorted(around, key=lambda pair: pair[0].lineno)[-1:]
-        for statement, body in innermost or [(f.body[-1], f.body) for f in functions]:
-            body.insert(body.index(statement), ast.parse(f"PROBES.add('{path}:{line}')").body[0])
-    return ast.unparse(tree)
+def first_failure(tests, spent):
+    paths = [path for path in dict.fromkeys(test.partition("::")[0] for test in tests) if Path(path).exists()]
+    return run(["-x", *paths], 3 * spent + 20, Selection(tests)) if paths else {}
 
 
-def trace(arguments, places):
-    """For each test that passes unmutated, its seconds and which of the places it reaches."""
-    saved = Path("trace.json")
-    if not saved.exists():
-        sources = {path: Path(path).read_text() for path, *_ in places}
-        try:
-            for path in sources:
-                rewrite(path, with_probes(path, {line for other, line, *_ in places if other == path}))
-            _, tests, failures = run(arguments, 3600)
-        finally:
-            for path, source in sources.items():
-                rewrite(path, source)
-        print(f"{len(tests)} tests. Left out, since they fail unmutated: {failures}", flush=True)
-        saved.write_text(json.dumps({test: found for test, found in tests.items() if test not in failures}))
-    return json.loads(saved.read_text())
-
-
-def reaching(place, traced, budget):
-    """The tests of this place that fit the budget: quick ones first, and one of each function in turn."""
-    turns, order = Counter(), []
-    for seconds, test in sorted(
-        (seconds, test) for test, (seconds, found) in traced.items() if place in found
-    ):
-        function = test.partition("[")[0]
-        turns[function] += 1
-        order.append((turns[function] * (seconds + 0.05), seconds, test))
-    chosen, spent = [], 0
-    for _, seconds, test in sorted(order):
-        if spent + seconds <= budget or not chosen:
-            chosen.append(test)
-            spent += seconds
-    return chosen, spent
-
-
-def judge(place, traced, budget):
-    path, line, name, occurrence = place
+def judge(place, trace, budget, passing):
+    """A failure counts only if its test passes without the mutant. `passing` holds what is known of that."""
+    path, line, column, name, occurrence = place
     source = Path(path).read_text()
     changed = mutate_code(source, plugins.get_operator(name)(), occurrence)
     verdict = {"place": f"{path}:{line}", "mutant": changed.splitlines()[line - 1].strip()}
@@ -149,20 +187,31 @@ def judge(place, traced, budget):
         ast.parse(changed)
     except SyntaxError:
         return verdict | {"fate": "not Python"}
-    tests, spent = reaching(verdict["place"], traced, budget)
+    tests, spent = trace.reaching(probes_at(path, line, column), budget)
     if not tests:
         return verdict | {"fate": "not reached"}
-    try:
-        rewrite(path, changed)
-        outcome = run(["-x", *tests], 2 * spent + 15)
-    finally:
-        rewrite(path, source)
-    if outcome is None:
-        return verdict | {"fate": "timed out"}
-    status, _, failures = outcome
-    if status and not failures:
-        raise RuntimeError(f"pytest could not run. See {Path('pytest.log').resolve()}")
-    return verdict | {"fate": "killed" if failures else "survived", "by": failures}
+    # The record goes first and alone, since it is quick to collect and catches the most.
+    for group in ([t for t in tests if RECORD in t], GUARDS + [t for t in tests if RECORD not in t]):
+        while True:
+            try:
+                rewrite(path, changed)
+                failures = first_failure([test for test in group if passing.get(test, True)], spent)
+            finally:
+                rewrite(path, source)
+            if failures is None:
+                if first_failure(group, spent) is None:
+                    raise RuntimeError(f"The tests of {verdict['place']} time out without the mutant.")
+                return verdict | {"fate": "timed out"}
+            if not failures:
+                break
+            test = next(iter(failures))
+            if test not in passing:
+                passing[test] = first_failure([test], spent) == {}
+            if passing[test]:
+                return verdict | {"fate": "killed", "by": failures}
+            if test not in group:
+                raise RuntimeError(f"{test} cannot be collected without the mutant.")
+    return verdict | {"fate": "survived", "tests": len(tests)}
 
 
 def rewrite(path, source):
@@ -179,29 +228,35 @@ def main():
     parser.add_argument("--survivors", type=Path, help="try only what survived the run in this folder")
     parser.add_argument("--packages", nargs="+", default=PACKAGES)
     parser.add_argument("--tests", nargs="+", default=[f"tests/{name}" for name in TESTS])
+    parser.add_argument(
+        "--trace", type=Path, help="the trace.jsonl of an earlier run, to add only new tests to it"
+    )
     asked = parser.parse_args()
     earlier = asked.survivors and json.loads((asked.survivors / "verdicts.json").read_text())
     if not asked.folder.exists():
         shutil.copytree(ROOT, asked.folder, ignore=shutil.ignore_patterns(".*", "__pycache__"))
+        if asked.trace:
+            shutil.copy(asked.trace, asked.folder / "trace.jsonl")
     os.chdir(asked.folder)
     sys.path[0] = os.getcwd()
-    # Once, for all children.
+    # Once, for all children. conftest.py would set these too late.
+    os.environ.update(OPENBLAS_NUM_THREADS="1", SYMPY_CACHE_SIZE="50000")
     for library in ("sympy", "scipy.stats", "scipy.optimize", "z3", "flint", "hypothesis.strategies"):
         importlib.import_module(library)
 
+    trace = Trace(Path("trace.jsonl")).extend(asked.tests, PACKAGES)
     places = dict(mutants(asked.packages))
     sample = random.Random(asked.seed).sample(sorted(places), len(places))[: asked.sample]
     if earlier:
         sample = [key for key, old in earlier.items() if old["fate"] in ("survived", "not reached")]
     print(f"{len(sample)} of {len(places)} mutants", flush=True)
-    traced, saved = (
-        trace(asked.tests, [places[key] for key in sample if key in places]),
-        Path("verdicts.json"),
-    )
+    saved, passing = Path("verdicts.json"), {}
     verdicts = json.loads(saved.read_text()) if saved.exists() else {}
     for key in sample:
         if key not in verdicts:
-            verdicts[key] = judge(places[key], traced, asked.budget) if key in places else {"fate": "gone"}
+            verdicts[key] = (
+                judge(places[key], trace, asked.budget, passing) if key in places else {"fate": "gone"}
+            )
             saved.write_text(json.dumps(verdicts, indent=1))
             print(*(verdicts[key].get(field, "") for field in ("fate", "place", "mutant")), flush=True)
     print(dict(Counter(verdicts[key]["fate"] for key in sample)))

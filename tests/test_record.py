@@ -1,0 +1,19 @@
+"""Each problem of record.txt still gives the page that `verify` confirmed when it was recorded."""
+
+import pytest
+
+from tests import record
+from tests.seeding import SCALE
+
+RECORD = record.entries()
+
+
+@pytest.mark.parametrize("problem", RECORD, ids=record.digest)
+def test_page(problem):
+    page = record.Page(problem)
+    changes = page.changes(RECORD[problem])
+    assert not changes, (
+        f"{problem}\n{page}\nChanged: {', '.join(changes)}. If that is meant, run python -m tests.record"
+    )
+    if SCALE > 1:
+        assert page.doubt() is None
