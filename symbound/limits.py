@@ -100,8 +100,9 @@ COMPARISON_WORK = 300_000
 KERNEL_WORK = 100_000  # Z3's count of work for one question
 KERNEL_DEPTH = 12  # of suprema, sums and means that are opened inside one another
 KERNEL_BITS = 400
-KERNEL_SECONDS = 5  # for one question, if Z3 stalls where it counts no work
-KERNEL_STEP_SECONDS = 1.5  # that `verify` gives the kernel for a step, which is evaluated as well
+KERNEL_SECONDS = 4  # in case Z3 stalls where it counts no work
+KERNEL_STEP_WORK = 1_000_000  # for one question of `verify`, which asks far fewer than a search does
+KERNEL_STEP_QUESTIONS = 100  # for one step of `verify`
 PROOF_ROUTES = 24  # chains of lemmas that the search keeps for one formula
 
 # Display

@@ -197,6 +197,7 @@ class Knowledge:
             self, ranges=(*self.ranges, *(t.Member(each, each.args[0]) for each in sp.ordered(picked)))
         )
         parts = list(dict.fromkeys(part for each in (goal, *stated) for part in t.parts_of(each)))
+        seen = set(parts)
         for part in parts:  # which grows, since a body may hold a supremum of its own
             for value, condition in known._below(part) if len(stated) < _MOST_FACTS else ():
                 stated.append(
@@ -204,7 +205,9 @@ class Knowledge:
                     if condition != t.TRUE
                     else t.holds(value, "≤", part)
                 )
-                parts += [each for each in t.parts_of(value) if each not in parts]
+                new = [each for each in dict.fromkeys(t.parts_of(value)) if each not in seen]
+                parts += new
+                seen.update(new)
         return self.arithmetic.follows(goal, _bearing_on(goal, stated))
 
     def _below(self, part: Term) -> Iterable[tuple[Term, Term]]:

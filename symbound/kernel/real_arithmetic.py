@@ -1,5 +1,6 @@
 """Ask Z3 whether a statement follows from others by arithmetic. It sees each other term as an unknown."""
 
+import math
 from collections.abc import Iterable, Iterator
 from itertools import combinations, permutations
 
@@ -14,7 +15,7 @@ from symbound.kernel.terms import Term
 from symbound.numerics.deadline import Deadline
 from symbound.numerics.interrupts import using_z3, z3_check
 
-_BITS = 100
+_BITS = 64
 _HIGHEST_POWER = 12
 _MOST_UNKNOWNS, _EXACT_ROOTS = 80, 4  # past these, Z3 stalls and does not count its work
 _ORDERED_ROOTS = 12
@@ -24,11 +25,18 @@ class Arithmetic:
     """A solver with a memory. Its work is counted in steps. The clock ends only what Z3 does not count."""
 
     def __init__(self) -> None:
-        self.deadline = Deadline()  # past it, every new question is `Unreadable`
+        self.allow(math.inf, limits.KERNEL_WORK, Deadline())
         self._context = z3.Context()
         self._answers: dict[str, bool] = {}
 
+    def allow(self, questions: float, work: int, deadline: Deadline) -> None:
+        """Limit what is asked from now on. Past a limit, each question is `Unreadable`."""
+        self._questions, self._work, self._deadline = questions, work, deadline
+
     def follows(self, goal: Term, facts: Iterable[Term]) -> bool:
+        self._questions -= 1
+        if self._questions < 0 or self._deadline.has_passed:
+            raise t.Unreadable("it takes too long")
         problem = _Problem()
         lines = [problem.text(each) for each in (t.Not.of(goal), *facts)]
         if len(problem.unknowns) > _MOST_UNKNOWNS:
@@ -42,10 +50,8 @@ class Arithmetic:
         if problem not in self._answers:
             # Each of Z3's two procedures stalls on problems that the other solves at once.
             for solver in (z3.SimpleSolver(ctx=self._context), z3.SolverFor("QF_NRA", ctx=self._context)):
-                solver.set("rlimit", limits.KERNEL_WORK)
-                if self.deadline.has_passed:
-                    raise t.Unreadable("it takes too long")
-                solver.set("timeout", 1 + int(1000 * self.deadline.within(limits.KERNEL_SECONDS).left))
+                solver.set("rlimit", self._work)
+                solver.set("timeout", 1 + int(1000 * self._deadline.within(limits.KERNEL_SECONDS).left))
                 solver.from_string(problem)
                 if (answer := z3_check(solver)) != z3.unknown:
                     break
@@ -88,6 +94,7 @@ class _Problem:
             size = f"(/ {abs(term.p)}.0 {term.q}.0)"
             return size if term >= 0 else f"(- {size})"
         if isinstance(term, t.Holds):
+            self._compare_logarithms(term.args[1])
             return f"({term.args[0].name} {self.text(term.args[1])} 0.0)"
         if term.is_Mul and (sign := next((each for each in term.args if isinstance(each, t.Sign)), None)):
             rest = self.text(term / sign)  # by cases, since Z3 is much quicker without products
@@ -103,6 +110,13 @@ class _Problem:
             self.unknowns[term] = name = f"t{len(self.unknowns)}"
             self.known += list(self._facts(term, name))
         return self.unknowns[term]
+
+    def _compare_logarithms(self, gap: Term) -> None:
+        """Where exp(u) is compared with a level, tell Z3 how u compares with the level's logarithm."""
+        if len(calls := [each for each in t.parts_of(gap) if isinstance(each, sp.exp)]) == 1:
+            rest, own = gap.as_independent(calls[0], as_Add=True)
+            if not (weight := own / calls[0]).has(calls[0]) and (level := -rest / weight).is_positive:
+                self.known += self._between(calls[0], level, False, t.logarithm(level))
 
     def _facts(self, term: Term, name: str) -> Iterator[str]:
         roots = [

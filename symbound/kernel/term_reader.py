@@ -189,7 +189,7 @@ class Reader:
         """Bind the names that the conditions are about, and those `listed`, to members or to parameters."""
         clauses = [each for part in items(conditions) for each in items(part)]
         classes = {each.args[0].name: each.args[2] for each in clauses if _is_membership(each)}
-        names = [name for each in (*listed, *clauses) for name in _subjects(each)]
+        names = [name for each in (*listed, *clauses) for name in subjects(each)]
         vectors = {name for each in clauses for name in _vectors(each)} & {*names}
         names = [
             each for name in names for each in (self._coordinates_of(name) if name in vectors else [name])
@@ -473,7 +473,7 @@ def _is_membership(clause: sp.Basic) -> bool:
     return bool(is_about_name and not _is_listed(clause.args[2]) and clause.args[2].has(nt.Script, nt.Braces))
 
 
-def _subjects(clause: sp.Basic) -> list[str]:
+def subjects(clause: sp.Basic) -> list[str]:
     """The names that a clause binds: w and b in `w, b ∈ S`, in `‖w‖ ≤ B`, and in a list of variables."""
     if marks(clause)[:1] == ["∈"] or (marks(clause) and isinstance(clause.args[0], nt.Norm)):
         clause = clause.args[0]

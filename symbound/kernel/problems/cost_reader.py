@@ -82,8 +82,8 @@ class CostReader(ProblemReader):
 
     def _Extremum(self, mark: sp.Basic, body: sp.Basic, conditions: sp.Basic) -> Term:
         if conditions == ACTION and self.has_any_action:
-            conditions = sp.Symbol("any prediction")
-            body = body.xreplace({ACTION: conditions})
+            name = sp.Symbol("any prediction")
+            body, conditions = body.xreplace({ACTION: name}), nt.Chain(name, "∈", nt.Mark("R"))
         return super()._Extremum(mark, body, conditions)
 
     def _Expectation(self, body: sp.Basic, *over: sp.Basic) -> Term:

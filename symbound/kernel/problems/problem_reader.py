@@ -12,7 +12,7 @@ from symbound.derivation.claim_notation import SAMPLE
 from symbound.derivation.indices import POINT
 from symbound.kernel import terms as t
 from symbound.kernel.problems.written_out import SignOf
-from symbound.kernel.term_reader import Reader, items, marks
+from symbound.kernel.term_reader import Reader, items, marks, subjects
 from symbound.kernel.terms import Term, Unreadable
 
 _QUANTITIES = (
@@ -20,7 +20,7 @@ _QUANTITIES = (
     "Peak", "Risk", "EmpiricalRisk", "Hat", "Overline", "Star", "Sub", "Growth", "Complexity",
     "ExpectedComplexity",
 )  # fmt: skip
-_ZERO, _SIGNS = sp.S.Zero, nt.Mark("sigma")
+_ZERO, _SIGNS, _REALS = sp.S.Zero, nt.Mark("sigma"), nt.Mark("R")
 _OPPOSITE = nt.Product(-1, _SIGNS)
 _MOST_LISTED = 64
 
@@ -32,6 +32,7 @@ class ProblemReader(Reader):
     complexity: tuple[int, type[t.Complexity]] = (1, t.Complexity)  # in the problem's convention
     is_over_samples: bool = False  # whether a plain E is the mean over the sample and the signs
     count: str | None = None  # the name of the whole number that is solved for
+    parameter_ranges: sp.Basic = field(default_factory=nt.Listing)  # as the class declares them
     unknowns: dict[object, int] = field(default_factory=dict)
     classifiers: frozenset[sp.Basic] = frozenset()  # the classes whose outputs are -1 and +1
     facts: list[Term] = field(default_factory=list)  # about the enclosures and the roots that were read
@@ -201,26 +202,37 @@ class ProblemReader(Reader):
                 t.All(*(t.holds(self._name(name, ()), "=", value) for name, value in each.items()))
                 for each in cases
             )
-        is_bare = node.is_Symbol and node.name in self.variables  # as under inf_w
-        return t.TRUE if is_bare else super().statement(node)
+        return super().statement(node)
 
     def _Extremum(self, mark: sp.Basic, body: sp.Basic, conditions: sp.Basic) -> Term:
         if marks(conditions) == ["∈"] and isinstance(labelings := conditions.args[2], nt.Restriction):
             if labelings.args[0] not in self.classifiers:
                 raise Unreadable("it is not plain how these labelings are written")
             conditions = nt.Chain(conditions.args[0], "∈", labelings.args[0])
+        elif conditions != POINT and all(each.is_Symbol for each in items(conditions)):
+            conditions = self._declared_ranges(items(conditions))
         return super()._Extremum(mark, body, conditions)
+
+    def _declared_ranges(self, names: Sequence[sp.Basic]) -> sp.Basic:
+        """The conditions that are left out under min_w. A new name for the weights needs them to be free."""
+        clauses = _clauses(self.parameter_ranges)
+        if {*map(str, names)} == {name for each in clauses for name in subjects(each)}:
+            return self.parameter_ranges
+        if not clauses or any(marks(each) != ["∈"] or each.args[2] != _REALS for each in clauses):
+            raise Unreadable("it is not plain where these names range")
+        return nt.Chain(nt.Listing(*names), "∈", _REALS)
 
     def _Smallest(self, *parts: sp.Basic) -> Term:
         """Also the least positive whole number that meets a condition."""
         if len(parts) > 1 or marks(parts[0]) != [":"] or str(parts[0].args[0]) != self.count:
             return super()._Smallest(*parts)
         name, _, condition = parts[0].args
-        if marks(condition) == ["≥"] and condition.args[0] == name and not condition.args[2].has(name):
-            return t.Top.of(sp.S.One, self._Ceiling(condition.args[2]))
         whole = nt.Listing(nt.Chain(name, "≥", 1), nt.Chain(name, "=", nt.Ceiling(name)))
         inner, ranges, variables = self._within(whole, [name])
-        return -t.Sup.of(-inner(name), t.All(ranges, inner.statement(condition)), *variables)
+        least = -t.Sup.of(-inner(name), t.All(ranges, inner.statement(condition)), *variables)
+        if marks(condition) == ["≥"] and condition.args[0] == name and not condition.args[2].has(name):
+            self.facts.append(t.holds(least, "=", t.Top.of(sp.S.One, self._Ceiling(condition.args[2]))))
+        return least
 
     def _largest_shattered(self, node: sp.Basic) -> Term:
         for growth in node.atoms(nt.Growth):

@@ -35,6 +35,7 @@ from symbound.kernel.terms import Term
 Rewrite = Callable[[Term], Term]
 _MOST_NODES, _MOST_NAMES, _LARGEST = 3_000, 30, 10**300  # of a step
 _OVER_ALL_SIGNS = ("enumeration", "pieces")
+_AROUND = ("Terms", "Product", "Row", "Largest", "Mean")
 _BY_ITSELF = Verdict("proved", "by the kernel's own laws")
 
 
@@ -72,7 +73,8 @@ class KernelCheck:
         """Return a verdict if the kernel proves the step, or finds that it cites the wrong lemma."""
         kernel, lemma, shown, is_general = self.kernel, cited(step), list[Term](), False
         kernel.reader = with_definitions(self.reader, scope.definitions.values())
-        kernel.premises.arithmetic.deadline = scope.world.deadline.within(limits.KERNEL_STEP_SECONDS)
+        deadline = scope.world.deadline.within(limits.KERNEL_SECONDS)
+        kernel.premises.arithmetic.allow(limits.KERNEL_STEP_QUESTIONS, limits.KERNEL_STEP_WORK, deadline)
         try:
             if verdict.status == "proved" and not lemma.forms and not any(step.bindings):
                 return None
@@ -81,7 +83,7 @@ class KernelCheck:
                     if own.status != "proved":
                         self._show(step, claim, shown)
                     shown.append(kernel.reader.statement(nt.Chain(*claim)))
-            is_general = self._show(step, (step.left, step.relation, step.right), shown) and not shown
+            is_general = self._show_in_place(step, shown) and not shown
         except WrongLemma as fault:
             return Verdict("failed", str(fault)) if step.bindings else None
         except GIVES_UP:
@@ -90,6 +92,19 @@ class KernelCheck:
             for claim in (*asides, (step.left, step.relation, step.right)):
                 self._record(claim, is_general)
         return by_lemma(step) if lemma.is_rule or lemma.forms else _BY_ITSELF
+
+    def _show_in_place(self, step: Step, facts: list[Term]) -> bool:
+        """Show the step. If that fails for an equation, begin with the one part that it rewrites."""
+        whole = step.left, step.relation, step.right
+        try:
+            return self._show(step, whole, facts)
+        except NotShown:
+            before, after = _differing(step.left, step.right)
+            if step.relation != "=" or before == step.left:
+                raise
+        self._show(step, (before, "=", after), facts)
+        facts.append(self.kernel.reader.statement(nt.Chain(before, "=", after)))
+        return self._show(step, whole, facts)
 
     def _show(self, step: Step, claim: Claim, facts: Sequence[Term]) -> bool:
         """Raise unless the claim follows from the step's lemma. Return whether it holds for all samples."""
@@ -106,6 +121,10 @@ class KernelCheck:
         assert isinstance(reader, CostReader)
         goal = reader.statement(nt.Chain(*claim))
         facts = [*facts, *_at_candidates(own, reader), *self._at_other_signs(own), *reader.facts]
+        known = sp.Tuple(*facts, *kernel.shown.facts, *self.observed)
+        unknown = (each for each in t.parts_of(goal) if isinstance(each, t.Opaque) and not known.has(each))
+        if not any(step.bindings) and not reader.laws and any(unknown):
+            raise NotShown("nothing is known of one of its quantities")
         kernel = replace(kernel, premises=replace(kernel.premises, parameters=_values_shown(own, reader)))
         fault = NotShown()
         for rewrite, more, is_general in self._ways(step, goal):
@@ -125,6 +144,9 @@ class KernelCheck:
             term = written_out.at_listed_points(term, self.points)
             return written_out.over_all_signs(term) if is_over_signs else term
 
+        own = {part for part in t.parts_of(goal) if t.is_quantity(part) and t.SAMPLE in t.free(part)}
+        if any(own.intersection(t.parts_of(each)) for each in self.observed):
+            yield _on_this_sample, list(map(_on_this_sample, self.observed)), False
         if self.points and (is_over_signs or goal.has(written_out.SignOf)):
             yield listed, [], False
         elif laws:
@@ -133,8 +155,6 @@ class KernelCheck:
                 yield partial(averaged, laws=laws, kept=self.reader.of_the_input), [], True
         else:
             yield written_out.over_all_signs if is_over_signs else lambda term: term, [], True
-        if self.observed:
-            yield _on_this_sample, list(map(_on_this_sample, self.observed)), False
 
     def _at_other_signs(self, step: Step) -> Iterator[Term]:
         """What was shown for any signs holds for the opposite ones too, and for each choice of them."""
@@ -150,8 +170,11 @@ class KernelCheck:
         if _is_long(claim) or (relation == "≈" and not nodes(right, "Within")):
             return
         with suppress(*GIVES_UP):
+            kernel.reader = replace(kernel.reader, needs=[])
             kernel.record(left, relation.replace("≈", "="), right)
             *earlier, chain, link = kernel.conclusions
+            earlier += [each for each in kernel.reader.needs if not t.free(each) & {*t.HIDDEN}]
+            kernel.conclusions = (*earlier, chain, link)
             may_be_special = self.has_points or nodes(sp.Tuple(left, right), "EmpiricalRisk", "Risk")
             if kernel.is_random and may_be_special and not self.reader.laws:
                 special = [
@@ -159,6 +182,13 @@ class KernelCheck:
                 ]
                 kernel.conclusions = (*earlier, *(k for k in (chain, link) if k not in special))
                 self.observed += special
+
+
+def _differing(left: sp.Basic, right: sp.Basic) -> tuple[sp.Basic, sp.Basic]:
+    """The smallest parts in which two formulas differ, short of going where a variable is bound."""
+    pairs = [(a, b) for a, b in zip(left.args, right.args) if a != b]
+    is_alike = kind(left) == kind(right) in _AROUND and len(left.args) == len(right.args)
+    return _differing(*pairs[0]) if is_alike and len(pairs) == 1 else (left, right)
 
 
 def _on_this_sample(statement: Term) -> Term:
@@ -179,7 +209,7 @@ def _is_long(parts: Iterable[object]) -> bool:
     walk = list(islice(sp.preorder_traversal(whole), _MOST_NODES + 1))
     if len(walk) > _MOST_NODES or any(k.is_Rational and max(abs(k.p), k.q) > _LARGEST for k in walk):
         return True
-    is_nested = any(kind(each) in ("Sup", "Mean") for each in walk)
+    is_nested = any(kind(each) == "Sup" for each in walk)
     return is_nested and (
         len(walk) > _MOST_NODES / 6 or len({each for each in walk if each.is_Symbol}) > _MOST_NAMES
     )

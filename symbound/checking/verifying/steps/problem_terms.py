@@ -75,6 +75,9 @@ def kernel_for(instances: Instances, scope: Scope) -> Kernel:
         cost=cost if (cost := Costs.of(problem).formula) in (ZERO_ONE, SQUARED) else None,
     )
     named = [Equation(*each) for each in _classes_shown(instances, reader)]
+    for members in (each.right for each in named if each.left == CLASS and nodes(each.right, "Listing")):
+        if kind(members) == "Braces" and chain_operator(members.args[0]) == ":":
+            reader = replace(reader, parameter_ranges=members.args[0].args[2])
     named += [Equation(sp.Symbol(name), value) for name, value in instances.stated.items()]
     # A bound is written in δ, whatever the problem calls it.
     stated = problem.quantities.get("delta") if problem.ask not in _SAMPLED else None
