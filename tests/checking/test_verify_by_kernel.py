@@ -7,14 +7,17 @@ import pytest
 import sympy as sp
 
 import symbound as sb
-from symbound.checking.verifying.steps import step_checker
+from symbound.checking.verifying.steps.kernel_check import KernelCheck
 from symbound.checking.verifying.steps.verdicts import Verdict
 from symbound.derivation import notation as nt
+from symbound.derivation.notation import probability_nodes as st
+from symbound.derivation.steps import Step
 from symbound.lemmas.lemma_catalogue import all_lemmas
 
 H = sb.HypothesisClass
 LINES = H("w0 + w1*x", "w0, w1 in [-B, B]")
 BALL = H("dot(w, x)", "norm(w, 2) <= B")
+STEPS, LABELLED = sb.classes.thresholds(), sb.Sample([1, 2, 3], y=[1, -1, 1])
 IN_A_BALL = sb.Sample.symbolic("n", where="norm(x, 2) <= C")
 RESULTS = {
     "box": (lambda: sb.empirical_rademacher(LINES, [1, 2]), "support-box", "enumeration"),
@@ -27,6 +30,36 @@ RESULTS = {
         lambda: sb.rademacher_bound(H("tanh(dot(w, x))", "norm(w, 2) <= B"), IN_A_BALL, lemma="linear-l2"),
         "contraction",
     ),
+    "kinks": (lambda: sb.empirical_rademacher(H("abs(a + b*x)", "a, b in [0, 1]"), [-1, 2]), "substitution"),
+    "bias": (
+        lambda: sb.bias_variance(H("c", "c in R"), "x ~ Uniform(0, 2); y ~ Normal(x^2, s)", n="n"),
+        "three-terms",
+    ),
+    "excess": (
+        lambda: sb.excess_risk(
+            H("c", "c in R"),
+            "x ~ Exponential(2); y = x + e; e ~ Uniform(-1, 1)",
+            cost="squared",
+            predictor={"c": 3},
+        ),
+        "evaluation",
+    ),
+    "unbiased": (
+        lambda: sb.expected_empirical_cost(
+            "2*x", "x ~ Bernoulli(1/3); y ~ Normal(x, 1)", cost="squared", n="n"
+        ),
+        "evaluation",
+    ),
+}
+# Some steps of these are only tested.
+IN_PART = {
+    "count": lambda: sb.invert("M*exp(-n*eps) <= 0.01", "n", values={"M": 7, "eps": "1/3"}),
+    "size": lambda: sb.sample_size(sb.AbstractClass(size="N"), gap="eps", delta="delta"),
+    "given cost": lambda: sb.generalization_bound(STEPS, n="m", empirical_cost=0.2, two_sided=True),
+    "on points": lambda: sb.generalization_bound(
+        STEPS, sample=LABELLED, predictor={"t": 2}, theorem="lecture"
+    ),
+    "selection": lambda: sb.select_class([STEPS, sb.classes.intervals()], LABELLED),
 }
 
 
@@ -48,14 +81,34 @@ def test_every_step_is_proved_and_the_report_names_the_lemmas(name):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["box", "disc", "curved", "loss"])
-def test_the_kernel_alone_proves_no_step_that_is_off_by_a_factor(name, monkeypatch):
-    """The evaluator would catch these too, so it is made to pass everything."""
-    monkeypatch.setattr(step_checker.StepChecker, "_main", lambda *_: Verdict("tested", "unseen"))
-    result = replace(RESULTS[name][0](), alternatives=())
-    for index, step in enumerate(result.derivation):
-        smaller = nt.Terms(nt.Product(sp.Rational(9, 10), step.right), sp.Rational(-1, 100))
-        assert sb.verify(with_step(result, index, right=smaller)).steps[index].status != "proved"
+@pytest.mark.parametrize("name", [*RESULTS, *IN_PART])
+def test_the_kernel_alone_proves_no_step_that_is_slightly_off(name, monkeypatch):
+    """Each step is contradicted by a little, where it stands. That also finds facts that are at odds."""
+    check, tried, proved = KernelCheck.check, [], []
+
+    def with_false_twins(self, step, scope, verdict, asides):
+        for relation, shift in (("≤", -1), ("≥", 1)):
+            if step.relation != relation:
+                twin = replace(step, relation=relation, right=nt.Terms(step.right, sp.Rational(shift, 997)))
+                alone = replace(self, kernel=replace(self.kernel), observed=list(self.observed))
+                tried.append(twin)
+                proved.extend([twin] * bool(check(alone, twin, scope, Verdict("tested", "unseen"), asides)))
+        return check(self, step, scope, verdict, asides)
+
+    monkeypatch.setattr(KernelCheck, "check", with_false_twins)
+    result = (IN_PART[name] if name in IN_PART else RESULTS[name][0])()
+    assert sb.verify(replace(result, alternatives=())).ok
+    assert len(tried) >= len(result.derivation) and proved == []
+
+
+def test_what_holds_for_the_given_sample_is_not_concluded_of_all():
+    result = IN_PART["given cost"]()
+    cost = st.EmpiricalRisk(*sp.symbols("C f"))
+    for left in (cost, st.Expectation(cost, nt.Script("D"))):
+        more = Step(left, "=", sp.Rational(1, 5), all_lemmas()["evaluation"], (), bindings=((),))
+        longer = replace(result.derivation, steps=(*result.derivation, more))
+        found = sb.verify(replace(result, derivation=longer, alternatives=())).steps[-1].status
+        assert (found == "proved") == (left == cost)
 
 
 @pytest.mark.parametrize(

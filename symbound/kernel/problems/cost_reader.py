@@ -12,7 +12,7 @@ from symbound.derivation.notation import probability_nodes as st
 from symbound.kernel import terms as t
 from symbound.kernel.problems.laws import Law, OverDatasets, given_the_rest
 from symbound.kernel.problems.problem_reader import ProblemReader
-from symbound.kernel.term_reader import marks
+from symbound.kernel.term_reader import items, marks
 from symbound.kernel.terms import Term, Unreadable
 
 F = sp.Symbol("f")
@@ -101,7 +101,13 @@ class CostReader(ProblemReader):
         return super()._Expectation(body, *over)
 
     def _given(self, condition: sp.Basic) -> Callable[[Term], Term]:
+        first, (clause, *others) = self.laws[:1], items(condition)
+        if marks(clause) == ["="] and first and not others and self(clause.args[0]) == first[0].variable:
+            fixed = Law(first[0].variable, "", (sp.S.One, self(clause.args[2])))
+            if first[0].name or fixed.parts[1] not in first[0].parts[1::2]:
+                raise Unreadable("the condition may never hold")
+            return lambda value: given_the_rest(value, [fixed, *self.laws[1:]], ())
         if condition != X:
-            raise Unreadable("it knows means given the point, and no others")
+            raise Unreadable("it knows means given the point or the first variable, and no others")
         count = self.of_the_input
         return lambda value: given_the_rest(value, self.laws[count:], self.laws[:count])

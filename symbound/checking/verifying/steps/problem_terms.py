@@ -173,7 +173,7 @@ def with_definitions(reader: CostReader, definitions: Iterable[Equation]) -> Cos
             meanings[left.args[0].name] = partial(_class, right)
         elif left.is_Symbol and not left.is_Indexed:
             meanings[left.name] = partial(_value, left.name, right)
-        else:
+        elif not left.is_number:  # which stands for a finding of the result, and defines nothing
             defined[left] = right
     return replace(reader, meanings=meanings, defined=defined)
 
