@@ -57,7 +57,7 @@ IN_PART = {
     "size": lambda: sb.sample_size(sb.AbstractClass(size="N"), gap="eps", delta="delta"),
     "given cost": lambda: sb.generalization_bound(STEPS, n="m", empirical_cost=0.2, two_sided=True),
     "on points": lambda: sb.generalization_bound(
-        STEPS, sample=LABELLED, predictor={"t": 2}, theorem="lecture"
+        STEPS, sample=LABELLED, predictor={"t": 2}, theorem="lecture-theorem"
     ),
     "selection": lambda: sb.select_class([STEPS, sb.classes.intervals()], LABELLED),
 }

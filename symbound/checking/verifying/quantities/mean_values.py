@@ -9,7 +9,7 @@ from types import MappingProxyType
 
 import numpy as np
 import sympy as sp
-from flint import arb
+from flint import arb, fmpq, fmpz_poly
 
 from symbound.checking.verifying.classes.supremum_search import TooLong
 from symbound.checking.verifying.evaluation import array_arithmetic as ar
@@ -121,19 +121,29 @@ def _walk(scope: Scope, body: sp.Basic, size: int) -> Array | None:
     if degree(scope.definitions, body.args[0], _is_sign) != 1:
         return None
     inner, which = scope.axis(size + 1)
-    inner = _with(inner, which, sigma=np.eye(size + 1, size, -1)[..., None])
-    start, *rest = ar.floats(inner.value(body.args[0])).ravel()
-    scaled = np.abs(np.array(rest) - start) * 1000
-    if len(rest) != size or not np.allclose(scaled, np.round(scaled), 0, 1e-7) or not 0 < scaled.sum() < 1e12:
+    inner = _with(inner, which, sigma=ar.rationals(np.eye(size + 1, size, -1)[..., None]))
+    values = inner.value(body.args[0]).ravel()
+    scaled = np.abs(ar.floats(values[1:] - values[0])) * 1000
+    if (
+        len(scaled) != size
+        or not np.allclose(scaled, np.round(scaled), 0, 1e-7)
+        or not 0 < scaled.sum() < 1e12
+    ):
         return None
-    unit = int(np.gcd.reduce(np.round(scaled).astype(int)))
-    if scaled.sum() / unit > 100_000:
+    strides = np.round(scaled).astype(int)
+    unit = int(np.gcd.reduce(strides))
+    if strides.sum() / unit > 100_000:
         return None
-    chances = np.ones(1)
-    for stride in np.round(scaled / unit).astype(int):
-        chances = (np.pad(chances, (stride, 0)) + np.pad(chances, (0, stride))) / 2
-    sums = start + (2 * np.arange(len(chances)) - len(chances) + 1) * unit / 1000
-    return np.array([chances @ np.abs(sums)])
+    counts = fmpz_poly([1])
+    for stride in strides // unit:
+        counts += counts.left_shift(int(stride))
+    is_exact = ar.is_exact(values) and all(
+        abs(k - values[0]) * 1000 == int(j) for k, j in zip(values[1:], strides)
+    )
+    start = values[0] if is_exact else ar.rationals(ar.floats(values[:1])).item()
+    sums = (start + fmpq((2 * k - counts.degree()) * unit, 1000) for k in range(counts.degree() + 1))
+    mean = np.array([sum(count * abs(each) for count, each in zip(counts.coeffs(), sums)) / 2**size], object)
+    return mean if is_exact else ar.floats(mean)
 
 
 def _complexity(scope: Scope, node: sp.Basic) -> Array:

@@ -9,7 +9,7 @@ from itertools import islice
 import sympy as sp
 
 from symbound import limits
-from symbound.checking.verifying.evaluation.node_inspection import items, kind, nodes
+from symbound.checking.verifying.evaluation.node_inspection import comparisons, items, kind, nodes
 from symbound.checking.verifying.evaluation.scope import Scope
 from symbound.checking.verifying.steps.equations import Claim
 from symbound.checking.verifying.steps.instances import Instances
@@ -36,6 +36,7 @@ Rewrite = Callable[[Term], Term]
 _MOST_NODES, _MOST_NAMES, _LARGEST = 3_000, 30, 10**300  # of a step
 _OVER_ALL_SIGNS = ("enumeration", "pieces")
 _AROUND = ("Terms", "Product", "Row", "Largest", "Mean")
+_CASES = ("Cases", "Piecewise", "ExprCondPair")
 _BY_ITSELF = Verdict("proved", "by the kernel's own laws")
 
 
@@ -93,18 +94,16 @@ class KernelCheck:
                 self._record(claim, is_general)
         return by_lemma(step) if lemma.is_rule or lemma.forms else _BY_ITSELF
 
-    def _show_in_place(self, step: Step, facts: list[Term]) -> bool:
-        """Show the step. If that fails for an equation, begin with the one part that it rewrites."""
-        whole = step.left, step.relation, step.right
+    def _show_in_place(self, step: Step, facts: Sequence[Term]) -> bool:
+        """Show the step. If that fails for an equation, show the parts that it rewrites."""
         try:
-            return self._show(step, whole, facts)
-        except NotShown:
-            before, after = _differing(step.left, step.right)
-            if step.relation != "=" or before == step.left:
+            return self._show(step, (step.left, step.relation, step.right), facts)
+        except (NotShown, t.Unreadable):
+            parts = list(_differing(step.left, step.right))
+            if step.relation != "=" or parts == [(step.left, step.right)] or not parts:
                 raise
-        self._show(step, (before, "=", after), facts)
-        facts.append(self.kernel.reader.statement(nt.Chain(before, "=", after)))
-        return self._show(step, whole, facts)
+        are_general = [self._show(step, (before, "=", after), facts) for before, after in parts]
+        return all(are_general)
 
     def _show(self, step: Step, claim: Claim, facts: Sequence[Term]) -> bool:
         """Raise unless the claim follows from the step's lemma. Return whether it holds for all samples."""
@@ -122,8 +121,10 @@ class KernelCheck:
         goal = reader.statement(nt.Chain(*claim))
         facts = [*facts, *_at_candidates(own, reader), *self._at_other_signs(own), *reader.facts]
         known = sp.Tuple(*facts, *kernel.shown.facts, *self.observed)
-        unknown = (each for each in t.parts_of(goal) if isinstance(each, t.Opaque) and not known.has(each))
-        if not any(step.bindings) and not reader.laws and any(unknown):
+        ours, theirs, others = (
+            {each.args[0] for each in part.atoms(t.Opaque)} for part in (reader(left), reader(right), known)
+        )
+        if not any(step.bindings) and not reader.laws and (ours ^ theirs) - others:
             raise NotShown("nothing is known of one of its quantities")
         kernel = replace(kernel, premises=replace(kernel.premises, parameters=_values_shown(own, reader)))
         fault = NotShown()
@@ -184,11 +185,16 @@ class KernelCheck:
                 self.observed += special
 
 
-def _differing(left: sp.Basic, right: sp.Basic) -> tuple[sp.Basic, sp.Basic]:
-    """The smallest parts in which two formulas differ, short of going where a variable is bound."""
+def _differing(left: sp.Basic, right: sp.Basic) -> Iterator[tuple[sp.Basic, sp.Basic]]:
+    """Yield the parts in which two formulas differ, short of going where a variable is bound."""
     pairs = [(a, b) for a, b in zip(left.args, right.args) if a != b]
-    is_alike = kind(left) == kind(right) in _AROUND and len(left.args) == len(right.args)
-    return _differing(*pairs[0]) if is_alike and len(pairs) == 1 else (left, right)
+    is_alike = kind(left) == kind(right) and len(left.args) == len(right.args)
+    if is_alike and (
+        kind(left) in _CASES or comparisons(left) or (kind(left) in _AROUND and len(pairs) == 1)
+    ):
+        yield from (each for pair in pairs for each in _differing(*pair))
+    elif left != right:
+        yield left, right
 
 
 def _on_this_sample(statement: Term) -> Term:
