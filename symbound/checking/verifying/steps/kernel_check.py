@@ -1,6 +1,6 @@
 """Put the steps of a result before the kernel, with what its problem declares and its steps define."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -49,24 +49,22 @@ class KernelCheck:
     kernel: Kernel
     reader: CostReader  # before any step has defined a name
     points: Sequence[Mapping[Term, Term]]
-    has_points: bool
+    stated: Collection[str]  # the keys of the problem
     # If the steps speak of all samples, what holds only for the one at hand is kept from the kernel's facts.
     observed: list[Term]
 
     @classmethod
     def of(cls, instances: Instances, scope: Scope) -> "KernelCheck":
-        kernel, has_points = kernel_for(instances, scope), "points" in instances.problem.data
+        kernel, stated = kernel_for(instances, scope), instances.problem.data.keys()
         reader = kernel.reader
         assert isinstance(reader, CostReader)
         sides = sp.Tuple(*(side for step in instances.result.derivation for side in (step.left, step.right)))
-        kernel.is_random = not has_points or bool(sides.has(*RANDOM_NODES))
+        kernel.is_random = "points" not in stated or bool(sides.has(*RANDOM_NODES))
         points = []
         with suppress(*GIVES_UP):
             rows = listed_points(instances, scope)
             points = [{t.AtPoint(name, real=True): reader(k) for name, k in row.items()} for row in rows]
-        return cls(
-            kernel, reader, points, has_points, list(map(reader.statement, observed(instances.problem)))
-        )
+        return cls(kernel, reader, points, stated, list(map(reader.statement, observed(instances.problem))))
 
     def check(
         self, step: Step, scope: Scope, verdict: Verdict, asides: Mapping[Claim, Verdict]
@@ -159,7 +157,7 @@ class KernelCheck:
 
     def _at_other_signs(self, step: Step) -> Iterator[Term]:
         """What was shown for any signs holds for the opposite ones too, and for each choice of them."""
-        if step.left.has(nt.Product(-1, nt.Mark("sigma"))):
+        if step.left.has(nt.Product(-1, nt.Mark("sigma"))) and "signs" not in self.stated:
             for fact in self.kernel.conclusions:
                 if t.SIGNS in t.free(fact):
                     yield written_out.with_opposite_signs(fact)
@@ -176,7 +174,7 @@ class KernelCheck:
             *earlier, chain, link = kernel.conclusions
             earlier += [each for each in kernel.reader.needs if not t.free(each) & {*t.HIDDEN}]
             kernel.conclusions = (*earlier, chain, link)
-            may_be_special = self.has_points or nodes(sp.Tuple(left, right), "EmpiricalRisk", "Risk")
+            may_be_special = "points" in self.stated or nodes(sp.Tuple(left, right), "EmpiricalRisk", "Risk")
             if kernel.is_random and may_be_special and not self.reader.laws:
                 special = [
                     k for k in (chain, link) if t.SAMPLE in t.free(k) and not (is_general and k == link)
