@@ -54,10 +54,11 @@ class ProblemReader(Reader):
             and (own := nt.Call(node.args[0], _SIGNS)) in self.defined
         ):
             return replace(self, sign=-self.sign)(own)
+        is_quantity = type(node).__name__ in _QUANTITIES or isinstance(node, sp.Function)
         try:
-            return super().__call__(node)
+            value, size = super().__call__(node), self.constants.get("n", t.N)
+            return t.put(value, {t.N: size}) if is_quantity and size != t.N else value
         except Unreadable:
-            is_quantity = type(node).__name__ in _QUANTITIES or isinstance(node, sp.Function)
             if not is_quantity or isinstance(node, sp.Piecewise) or self.is_class or self.coordinate:
                 raise
         return self._unknown(node)
@@ -246,9 +247,6 @@ class ProblemReader(Reader):
         if self.is_over_samples and over in ((), (nt.Listing(SAMPLE, _SIGNS),)):
             return super()._Expectation(nt.Mean(body), SAMPLE)
         return super()._Expectation(body, *over)
-
-    def _Total(self, body: sp.Basic, index: sp.Basic, last: sp.Basic) -> Term:
-        return t.put(super()._Total(body, index, last), {t.N: self._name("n", ())})
 
     def _Cases(self, value: sp.Basic, condition: sp.Basic, otherwise: sp.Basic) -> Term:
         return t.If.of(self.statement(condition), self(value), self(otherwise))
