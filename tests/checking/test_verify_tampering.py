@@ -2,6 +2,7 @@
 
 Each alteration is made in the saved JSON, and keeps the chain connected wherever that is not its point.
 As a program, this file measures the share caught over proofs/ and the gallery; see docs/verify.md.
+Its arguments are the first seed, and the names of the entries to alter if not all.
 """
 
 import contextlib
@@ -12,10 +13,13 @@ import runpy
 import sys
 from collections import Counter, defaultdict
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
 import symbound as sb
+from symbound.checking.verifying import all_checks
+from symbound.checking.verifying.all_checks import entry
 from symbound.lemmas.lemma_catalogue import all_lemmas
 from tests.seeding import SEED
 
@@ -161,15 +165,29 @@ ALTERATIONS = (
 )  # fmt: skip
 
 
-def verdict_on(text, alteration, seed):
+class Rejected(Exception):
+    pass
+
+
+def _until_one_fails(name, check):
+    """One failure settles the verdict, and the checks after it take most of the time."""
+    if (found := entry(name, check)).status == "failed":
+        raise Rejected
+    return found
+
+
+def altered(text, alteration, seed):
     """None where the result has nothing of this sort to alter."""
     data = json.loads(text)
     data.pop("alternatives", None)
-    if not alteration(data, random.Random(seed)):
-        return None
+    return json.dumps(data) if alteration(data, random.Random(seed)) else None
+
+
+def verdict_on(text):
     try:
-        return sb.verify(sb.Result.from_json(json.dumps(data)), rng=SEED, timeout=None).verdict
-    except sb.SymboundError:
+        with mock.patch.object(all_checks, "entry", _until_one_fails):
+            return sb.verify(sb.Result.from_json(text), rng=SEED, timeout=None).verdict
+    except (sb.SymboundError, Rejected):
         return "failed"
 
 
@@ -236,7 +254,8 @@ def test_alterations_are_rejected(name):
     text = result.to_json()
     # The others keep their place, since in some places they leave a true statement.
     places = dict.fromkeys(ALWAYS, SEED) | dict.fromkeys(alterations, 0)
-    assert [each.__name__ for each, seed in places.items() if verdict_on(text, each, seed) != "failed"] == []
+    verdicts = {each.__name__: verdict_on(altered(text, each, seed)) for each, seed in places.items()}
+    assert verdicts == dict.fromkeys(verdicts, "failed")
 
 
 def _corpus():
@@ -254,22 +273,21 @@ def _corpus():
         )
 
 
-def measure(stride=1, start=0):
+def measure(first_seed, names):
     found = defaultdict(Counter)
-    for seed, (name, ask) in list(enumerate(_corpus()))[start::stride]:
+    for seed, (name, ask) in enumerate(_corpus(), first_seed):
         with contextlib.redirect_stdout(io.StringIO()):
-            texts = [result.to_json() for result in ask()]
+            texts = [result.to_json() for result in ask()] if name in names or not names else []
         for text in texts:
-            report = sb.verify(sb.Result.from_json(text))
-            found["unaltered"][report.verdict] += 1
-            found["their steps"].update(step.status for step in report.steps)
+            found["unaltered"][sb.verify(sb.Result.from_json(text), timeout=None).verdict] += 1
             for alteration in ALTERATIONS:
-                if verdict := verdict_on(text, alteration, seed):
-                    found[alteration.__name__][verdict] += 1
-                    sys.stdout.write(f"{verdict}: {alteration.__name__} in {name}\n" * (verdict != "failed"))
-                    sys.stdout.flush()
+                if changed := altered(text, alteration, seed):
+                    found[alteration.__name__][verdict := verdict_on(changed)] += 1
+                    if verdict != "failed":
+                        sys.stdout.write(f"{verdict}: {alteration.__name__} in {name}, seed {seed}\n")
+                        sys.stdout.flush()
     sys.stdout.writelines(f"{name}: {dict(counts)}\n" for name, counts in found.items())
 
 
 if __name__ == "__main__":
-    measure(*map(int, sys.argv[1:]))
+    measure(int(sys.argv[1]) if sys.argv[1:] else 0, sys.argv[2:])
