@@ -1,7 +1,7 @@
 """The input to the check of an answer, and the checks that several questions share."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import sympy as sp
@@ -10,15 +10,12 @@ from symbound.checking.verifying.evaluation import array_arithmetic as ar
 from symbound.checking.verifying.evaluation.array_arithmetic import Wrong
 from symbound.checking.verifying.evaluation.node_inspection import kind, mark_name, nodes
 from symbound.checking.verifying.evaluation.scope import Scope, Trace
-from symbound.checking.verifying.quantities.mean_values import REPEATS
 from symbound.checking.verifying.steps.consistency import subject_of
 from symbound.checking.verifying.steps.earlier_steps import StepRelations
-from symbound.checking.verifying.steps.relation_check import Side, compare
+from symbound.checking.verifying.steps.relation_check import Side, compare, is_doubtful, with_more_draws
 from symbound.checking.verifying.steps.verdicts import Verdict, attempt
 from symbound.derivation.result import Result
 
-_DOUBTFUL_ERRORS = 3  # a true claim is this many standard errors off about once in a hundred
-_MORE_RUNS = 7
 _ESTIMATE_ERRORS = 4  # standard errors, by which an estimate may be off
 _USUAL_DRAWS = 10_000
 
@@ -43,6 +40,11 @@ class Case:
         if kind(self.subject) not in kinds:
             raise Wrong("the last step's chain does not begin with the quantity that was asked for")
 
+    def speaks_of(self, *kinds: str) -> None:
+        """Like `is_about`, but the quantity may stand anywhere in what the chain begins with."""
+        if not nodes(self.subject, *kinds):
+            raise Wrong("the last step's chain does not begin with a quantity that was asked for")
+
     def encloses(self, quantity: sp.Basic | Side) -> Verdict:
         """Recompute the quantity, and check that it lies between the result's lower and upper ends."""
         found = quantity if isinstance(quantity, Side) else Side.of(self.scope, quantity)
@@ -55,8 +57,8 @@ class Case:
         elif upper == sp.oo and lower != sp.oo:
             relation = "≥"
         verdict = compare(found, relation, claimed)
-        if isinstance(quantity, sp.Basic) and _is_doubtful(found, claimed, verdict):
-            found = _with_more_draws(self.scope, quantity, found)
+        if isinstance(quantity, sp.Basic) and is_doubtful(found, relation, claimed, verdict):
+            found = with_more_draws(self.scope, quantity, found)
             verdict = compare(found, relation, claimed)
         if verdict.status == "failed":
             raise Wrong(f"the quantity is {found}, but the result says {claimed}")
@@ -72,25 +74,6 @@ class Case:
         if (near := compare(found, "≈", Side(value - room, value + room, Trace()))).has_passed:
             return Verdict("tested", f"a recomputation {near.reason} agrees with the estimate")
         return Verdict("not checked", f"an estimate carries no guarantee; a recomputation gave {found}")
-
-
-def _is_doubtful(found: Side, claimed: Side, verdict: Verdict) -> bool:
-    """Whether a simulation is unusually far from the claim. Never for a search: more draws do not help."""
-    repeats, trace = ar.floats(found.low), found.trace
-    if not trace.is_simulated or trace.may_be_higher or trace.may_be_lower or repeats.shape != (REPEATS, 1):
-        return False
-    mean, room = repeats.mean(), _DOUBTFUL_ERRORS * repeats.std(ddof=1) / REPEATS**0.5
-    return not verdict.has_passed or bool(
-        room > 0 and not ar.floats(claimed.low).min() - room <= mean <= ar.floats(claimed.high).max() + room
-    )
-
-
-def _with_more_draws(scope: Scope, quantity: sp.Basic, first: Side) -> Side:
-    runs = [first]
-    for seed in scope.world.random(17).integers(2**31, size=_MORE_RUNS).tolist():
-        runs.append(Side.of(replace(scope, world=replace(scope.world, seed=seed, memory={})), quantity))
-        first.trace.absorb(runs[-1].trace)
-    return Side.known(np.vstack([ar.floats(run.low) for run in runs]), first.trace)
 
 
 Answer = Callable[[Case], Verdict]
@@ -131,8 +114,7 @@ def as_named(*kinds: str) -> Answer:
     """Return a check that recomputes whichever quantity the chain begins with, for questions with parts."""
 
     def answer(case: Case) -> Verdict:
-        if not nodes(case.subject, *kinds):
-            raise Wrong("the last step's chain does not begin with a quantity that was asked for")
+        case.speaks_of(*kinds)
         return case.encloses(case.subject)
 
     return answer

@@ -33,7 +33,7 @@ ANSWERS: Mapping[str, Answer] = MappingProxyType(
         "optimal-predictor": learning_answers.optimal,
         "erm": learning_answers.erm,
         "excess-risk": learning_answers.excess,
-        "bias-variance": learning_answers.or_infinite(as_named("Sub", "Overline", "Call")),
+        "bias-variance": learning_answers.or_infinite(learning_answers.bias_or_variance),
         "compare-classes": as_named("Complexity", "ExpectedComplexity"),
         "cross-validate": selection_answers.cross_validation,
         **dict.fromkeys(("select-class", "compare-selection"), selection_answers.selection),

@@ -25,13 +25,12 @@ from symbound.checking.verifying.evaluation.node_inspection import (
     mark_name,
     nodes,
 )
-from symbound.checking.verifying.evaluation.scope import Scope
+from symbound.checking.verifying.evaluation.scope import Scope, fixed
 from symbound.checking.verifying.evaluation.truth_values import truth
 from symbound.checking.verifying.problems.class_notation import family_of
 from symbound.checking.verifying.problems.verified_problem import notation_of
 from symbound.checking.verifying.quantities.extrema import points_of
 from symbound.checking.verifying.quantities.mean_values import correlation
-from symbound.checking.verifying.steps.earlier_steps import fixed
 from symbound.checking.verifying.steps.relation_check import demand
 from symbound.checking.verifying.steps.verdicts import UNFORESEEN, Verdict
 from symbound.derivation import notation as nt

@@ -60,6 +60,7 @@ def optimal(case: Case) -> Verdict:
 
 def erm(case: Case) -> Verdict:
     case.is_about("Extremum", "EmpiricalRisk")
+    case.speaks_of("EmpiricalRisk")
     return case.encloses(_least_cost(case))
 
 
@@ -111,6 +112,11 @@ def mean_of_empirical_cost(case: Case) -> Verdict:
     if case.scope.world.problem.classes or kind(case.subject) != "Expectation":
         return or_infinite(as_named("Risk", "EmpiricalRisk"))(case)
     return case.encloses(st.Risk(C, F))
+
+
+def bias_or_variance(case: Case) -> Verdict:
+    case.is_about("Expectation", "Call", "Power")
+    return as_named("Sub", "Overline", "Call")(case)
 
 
 def or_infinite(finite: Answer) -> Answer:

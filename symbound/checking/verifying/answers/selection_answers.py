@@ -105,6 +105,7 @@ def _check_fold(scope: Scope, rest: list[int], fold: list[int], claimed: float) 
 def cross_validation(case: Case) -> Verdict:
     """Check the choice and the scores, and refit each class on the folds."""
     case.is_about("Extremum")
+    case.speaks_of("Script")
     scope, parts, problem = case.scope, case.result.parts, case.scope.world.problem
     splits = _splits(scope, parts["folds"])
     _is_least(scope, parts["scores"], parts["best"], case.result.value)

@@ -69,6 +69,11 @@ class Region:
             return []
         return [slot[0] for each, slot in self.slots.items() if coordinate(each)[0] == name]
 
+    @property
+    def by_name(self) -> list[int]:
+        """The columns in the order of their names, which does not depend on how the set is written."""
+        return [k for name in sorted(self.slots) for k in self.slots[name]]
+
     def _columns_in(self, node: sp.Basic) -> frozenset[int]:
         return frozenset(k for name in names_in(node) for k in self.columns(name))
 
@@ -236,6 +241,13 @@ class Region:
     @cached_property
     def members(self) -> Array | None:
         """All the points of the set, or None unless it is finite and small."""
+        if (few := self.scope.world.few) is not None:
+            if few.shape[1] != self.size:
+                raise Unknown("the set has other parameters")
+            few = few[:, np.argsort(self.by_name)]
+            if not (is_kept := self.holds(few, 1e-12)).any():
+                raise Unknown("the set has none of the points")
+            return few[is_kept]
         lists = [b.corners for _, b in self.blocks if isinstance(b, bl.Listed) and not b.is_hull]
         if len(lists) < len(self.blocks) or math.prod(map(len, lists)) > 5000:
             return None

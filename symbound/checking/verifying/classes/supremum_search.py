@@ -22,7 +22,7 @@ class TooLong(Unknown):
 
 def supremum(scope: Scope, region: Region, objective: Objective, is_linear: bool, work: int) -> Array:
     """Return the supremum for each case. `work` is the array size that one candidate takes over all cases."""
-    if is_linear and region.size:
+    if is_linear and region.size and scope.world.few is None:
         values = objective((region.probes if work <= 4096 else ar.floats(region.probes))[:, None])
         pulls = (values[1:] - values[0]).T
         if not ar.is_precise(pulls):

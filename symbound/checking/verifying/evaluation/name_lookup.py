@@ -59,9 +59,7 @@ def _indexed(scope: Scope, node: sp.Indexed) -> Array:
     if base in scope.functions:
         return scope.functions[base](scope, node)
     if base == "K" and len(rest) == 1:
-        return kernel_at(
-            scope, scope.world.problem.kernel, *(scope.table("x").at(_index(scope, k)) for k in node.indices)
-        )
+        return kernel_at(scope, scope.world.problem.kernel, *(scope.entry("x", k) for k in node.indices))
     if (base, len(node.indices)) in scope.definitions:
         return _applied(scope, scope.definitions[base, len(node.indices)], node.indices)
     if base not in scope.tables and (base in scope.names or base in scope.definitions):
@@ -75,7 +73,7 @@ def _indexed(scope: Scope, node: sp.Indexed) -> Array:
     elif base == "sigma" and rest:
         raise Unknown("the signs that were drawn are not recorded")
     else:
-        vector = scope.table(base).at(_index(scope, first))
+        vector = scope.entry(base, first)
     return _pick(vector, _index(scope, rest[0])) if rest else vector
 
 
@@ -109,7 +107,7 @@ def _sub(scope: Scope, node: sp.Basic) -> Array:
     if base.is_Symbol and (base.name, 1) in scope.definitions:
         return _applied(scope, scope.definitions[base.name, 1], [subscript])
     if base.is_Symbol and base.name in scope.tables:
-        return scope.table(base.name).at(_index(scope, subscript))
+        return scope.entry(base.name, subscript)
     raise Unknown(f"{node} has no value here")
 
 

@@ -12,8 +12,10 @@ from symbound.checking.verifying.evaluation.array_arithmetic import (
     OPERATIONS,
     Array,
     Unknown,
+    Wrong,
     alike,
     number,
+    positions,
     rationals,
     stack,
 )
@@ -36,12 +38,21 @@ def once(memory: dict[Any, Any], key: Any, compute: Callable[[], T]) -> T:
     return memory[key]  # type: ignore[no-any-return]
 
 
+def fixed(value: Array) -> Meaning:
+    """Return a meaning that always gives this value."""
+    return lambda *_: value
+
+
 class OutOfTime(Exception):
     pass
 
 
 class FreeSigns(Unknown):
     """The expression depends on the signs, which have no value in this scope."""
+
+
+class Nested(Unknown):
+    """A simulation is asked for inside a sum, a supremum or another simulation."""
 
 
 @dataclass
@@ -82,6 +93,7 @@ class ProblemInstance:
     is_example: bool = False  # whether it is one instance among many
     is_extreme: bool = False  # whether it is the one with a single point, and small or large constants
     is_thorough: bool = False  # whether a search goes on until it has many digits
+    few: Array | None = None  # if given, the only points that a parameter set keeps
     memory: dict[Any, Any] = field(default_factory=dict)
     shared: dict[Any, Any] = field(default_factory=dict)  # a cache shared with the result's other parts
 
@@ -135,6 +147,7 @@ class Scope:
     functions: Mapping[Any, Meaning] = field(default_factory=dict)  # by what is called or indexed
     definitions: Mapping[Any, Any] = field(default_factory=dict)  # from the steps' equations
     pins: Mapping[sp.Basic, Meaning] = field(default_factory=dict)  # values that stand in for quantities
+    findings: Mapping[sp.Basic, Meaning] = field(default_factory=dict)  # for notation of one question alone
     end: int = 0  # which part of an enclosure is meant: 0 its value, 1 and 2 its ends
     trace: Trace = field(default_factory=Trace)
     edition: int = 0  # changes when a name is defined anew
@@ -146,6 +159,8 @@ class Scope:
             return number(node.p, node.q)
         if self.pins and node in self.pins:
             return self.pins[node](self, node)
+        if self.findings and node in self.findings:
+            return self.findings[node](self, node)
         name = kind(node)
         if "over datasets" in self.functions and _is_over_datasets(node):
             return self.functions["over datasets"](self, node)
@@ -194,8 +209,8 @@ class Scope:
 
     def axis(self, length: int) -> tuple["Scope", Array]:
         """Return the scope with a new axis in front, and the positions along that axis."""
-        positions = np.arange(length).reshape(-1, *[1] * (len(self.shape) + 1))
-        return replace(self, shape=(length, *self.shape)), positions
+        places = np.arange(length).reshape(-1, *[1] * (len(self.shape) + 1))
+        return replace(self, shape=(length, *self.shape)), places
 
     def along(self, values: Array) -> Array:
         """Broadcast a value so that the newest axis comes first and has its full length."""
@@ -206,8 +221,8 @@ class Scope:
         """Return a scope with a new axis, along which `name` runs from `first` to `last`."""
         if last - first > 200_000:
             raise Unknown("a sum is too long to add up")
-        inner, positions = self.axis(max(last - first + 1, 0))
-        counts = positions + float(first)
+        inner, places = self.axis(max(last - first + 1, 0))
+        counts = places + float(first)
         return inner.bound({name: rationals(counts) if len(counts) <= 2000 else counts})
 
     def table(self, name: str) -> Rows:
@@ -216,6 +231,13 @@ class Scope:
         if name not in self.tables:
             raise Unknown("the sample is too large to draw" if name == "x" else f"{name} has no value here")
         return self.tables[name]
+
+    def entry(self, name: str, index: sp.Basic) -> Array:
+        """Return the point, label or sign with this number."""
+        rows, places, size = self.table(name), positions(self.value(index)), self.world.problem.size
+        if places.size and size == self.world.size == rows.cells.shape[1] and places.max() >= size:
+            raise Wrong(f"it speaks of point {places.max() + 1}, but the sample has {size}")
+        return rows.at(places)
 
 
 def _is_over_datasets(node: sp.Basic) -> bool:

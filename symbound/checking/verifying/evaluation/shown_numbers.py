@@ -1,6 +1,7 @@
 """Evaluate constants, enclosures, and numbers that are shown in a chosen form."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from types import MappingProxyType
 
 import numpy as np
@@ -11,7 +12,7 @@ from symbound.checking.verifying.evaluation import array_arithmetic as ar
 from symbound.checking.verifying.evaluation.array_arithmetic import Array, Unknown, Wrong
 from symbound.checking.verifying.evaluation.node_inspection import chain_operator, kind, nodes
 from symbound.checking.verifying.evaluation.polynomial_roots import real_root
-from symbound.checking.verifying.evaluation.scope import Meaning, Scope
+from symbound.checking.verifying.evaluation.scope import Meaning, Scope, Trace
 
 BITS = 256
 _NAMED = MappingProxyType({"Pi": arb.pi, "Exp1": arb.const_e, "EulerGamma": arb.const_euler})
@@ -23,14 +24,17 @@ def _shown(scope: Scope, node: sp.Basic) -> Array:
     known, gap = [], None
     for part in (value, *(form.args[::2] if chain_operator(form) == "=" else [form])):
         try:
-            known.append((part, scope.value(part)))
+            own = replace(scope, trace=Trace())
+            known.append((part, own.value(part), own.trace))
         except Unknown as unknown:
             gap = unknown
     if gap and not known:
         raise gap
-    (_, first), *others = known
-    is_comparable = not scope.trace.is_simulated and not nodes(node, "Within")
-    if is_comparable and not all(_agree(first, other, kind(part) == "Decimal") for part, other in others):
+    (_, first, trace), *others = known
+    scope.trace.absorb(trace)
+    is_comparable = not trace.is_simulated and not nodes(node, "Within")
+    forms = ((other, kind(part) == "Decimal") for part, other, its in others if not its.is_simulated)
+    if is_comparable and not all(_agree(first, *each) for each in forms):
         raise Wrong("a number is written in a form that has another value")
     return first
 
@@ -46,6 +50,10 @@ def _agree(value: Array, other: Array, is_rounded: bool) -> bool:
 
 def _within(scope: Scope, node: sp.Basic) -> Array:
     scope.trace.has_ends = True
+    if not scope.end and all(part.is_Rational for part in node.args):
+        best, low, high = node.args
+        if not low <= best <= high:
+            raise Wrong("a value lies outside its own enclosure")
     return scope.value(node.args[scope.end])
 
 

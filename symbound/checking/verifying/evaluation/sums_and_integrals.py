@@ -9,8 +9,11 @@ import sympy as sp
 
 from symbound.checking.verifying.evaluation import array_arithmetic as ar
 from symbound.checking.verifying.evaluation.array_arithmetic import Array, Unknown
-from symbound.checking.verifying.evaluation.node_inspection import chain_operator, names_in, nodes
-from symbound.checking.verifying.evaluation.scope import Meaning, Rows, Scope
+from symbound.checking.verifying.evaluation.node_inspection import chain_operator, mark_name, names_in, nodes
+from symbound.checking.verifying.evaluation.scope import Meaning, Nested, Rows, Scope
+
+_OVERFLOWING = 1e200
+_ONE_BY_ONE = 20  # the most terms that get a simulation each
 
 
 def last_index(scope: Scope, node: sp.Basic) -> int:
@@ -22,7 +25,13 @@ def last_index(scope: Scope, node: sp.Basic) -> int:
 
 def _over(scope: Scope, term: sp.Basic, index: sp.Symbol, first: int, last: int) -> Array:
     inner = scope.counting(index.name, first, last)
-    return inner.along(inner.value(term))
+    try:
+        return inner.along(inner.value(term))
+    except Nested:
+        if len(scope.shape) > 1 or last - first >= _ONE_BY_ONE:
+            raise
+    each = (scope.bound({index.name: ar.number(k)}).value(term) for k in range(first, last + 1))
+    return np.array(np.broadcast_arrays(*map(ar.floats, each)))
 
 
 def _added(scope: Scope, terms: Array) -> Array:
@@ -71,6 +80,19 @@ def _sum(scope: Scope, node: sp.Sum) -> Array:
     return _up_to(scope, term, index, ar.whole(scope.value(first)), last)
 
 
+def _terms(scope: Scope, node: sp.Basic) -> Array:
+    """Add up terms. In a + … + b, what differs between a and b counts up from the one to the other."""
+    if len(node.args) != 3 or mark_name(node.args[1]) != "…":
+        return ar.add(*map(scope.value, node.args))
+    first, _, last = node.args
+    differing = [k for k, (a, b) in enumerate(zip(first.args, last.args)) if a != b]
+    if first.func != last.func or len(differing) != 1 or not (start := first.args[differing[0]]).is_Integer:
+        raise Unknown("it is not plain which terms are left out")
+    (place,), index = differing, sp.Symbol("the index")
+    term = last.func(*last.args[:place], index, *last.args[place + 1 :])
+    return _up_to(scope, term, index, int(start), last.args[place])
+
+
 def _summation(scope: Scope, node: sp.Basic) -> Array:
     term, condition = node.args
     if chain_operator(condition) != "≤" or len(condition.args) != 5 or not condition.args[2].is_Symbol:
@@ -101,6 +123,9 @@ def _integral(scope: Scope, node: sp.Basic) -> Array:
     if is_endless:
         places, slope = np.tan(places), slope / np.cos(places) ** 2
     terms = inner.along(ar.floats(inner.bound({variable.name: places}).value(body)) * slope)
+    if (known := np.nan_to_num(terms, nan=0)).min() >= 0 and (known.sum(0) > _OVERFLOWING).all():
+        scope.trace.may_be_higher = True  # what comes before the overflow is a lower bound
+        return np.full(terms.shape[1:], _OVERFLOWING)
     if not np.allclose(terms.sum(0), 2 * terms[::2].sum(0), rtol=1e-8, atol=1e-12):
         raise Unknown("an integral does not settle")
     return terms.sum(0)  # type: ignore[no-any-return]
@@ -109,6 +134,7 @@ def _integral(scope: Scope, node: sp.Basic) -> Array:
 MEANINGS: Mapping[str, Meaning] = MappingProxyType(
     {
         **dict.fromkeys(("Peak", "MaxOver"), _peak),
+        "Terms": _terms,
         "Total": _total,
         "Sum": _sum,
         "Summation": _summation,

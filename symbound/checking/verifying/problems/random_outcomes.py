@@ -9,7 +9,14 @@ import sympy as sp
 
 from symbound.checking.verifying.evaluation import array_arithmetic as ar
 from symbound.checking.verifying.evaluation.array_arithmetic import Array, Unknown
-from symbound.checking.verifying.evaluation.node_inspection import as_prediction, kind, mark_name, names_in
+from symbound.checking.verifying.evaluation.node_inspection import (
+    X,
+    as_prediction,
+    coordinate,
+    kind,
+    mark_name,
+    names_in,
+)
 from symbound.checking.verifying.evaluation.scope import ProblemInstance, Scope
 from symbound.checking.verifying.problems.listed_outcomes import (
     Outcomes,
@@ -40,6 +47,40 @@ def _drawn(scope: Scope, law: sp.Basic, uniform: Callable[[], Array]) -> Array:
     for mass, each in parts:
         value, left = np.where(left >= 0, ar.floats(each), value), left - ar.floats(mass)
     return value
+
+
+def density(scope: Scope, law: sp.Basic, at: Array) -> Array:
+    """Return the density of a law that has one, for each coordinate."""
+    if kind(law) == "Terms":
+        parts = (ar.floats(scope.value(share)) * density(scope, k, at) for share, k in components_of(law))
+        return sum(parts, np.zeros(1))
+    if branches_of(scope, law) is not None:
+        raise Unknown("a law has no density")
+    name, given = mark_name(law.args[0]), [ar.floats(scope.value(each)) for each in law.args[1:]]
+    if name == "Uniform":
+        return ((given[0] <= at) & (at <= given[1])) / (given[1] - given[0])  # type: ignore[no-any-return]
+    if name == "Normal":
+        return np.exp(-(((at - given[0]) / given[1]) ** 2) / 2) / (given[1] * (2 * np.pi) ** 0.5)  # type: ignore[no-any-return]
+    if name == "Exponential":
+        return np.where(at >= 0, given[0] * np.exp(-given[0] * at), 0)
+    raise Unknown(f"the density of the law {name} is not known")
+
+
+def joint_densities(scope: Scope) -> list[tuple[Array, Array]] | None:
+    """Return each label with its joint density at the scope's x, if it is finite and drawn before x."""
+    laws = list(in_order(scope.world))
+    if len(laws) < 2 or laws[0][:2] != ("y", "∼") or not (labels := branches_of(scope, laws[0][2])):
+        return None
+    if any(mark != "∼" or coordinate(name)[0] != "x" for name, mark, _ in laws[1:]):
+        return None
+    found, x = [], ar.floats(scope.value(X))
+    for mass, label in labels:
+        inner, joint = replace(scope, names={"x": x, "y": label}), ar.floats(mass)
+        for name, mark, law in laws[1:]:
+            each = density(inner, copies_of(inner, mark, law)[0], inner.value(sp.Symbol(name)))
+            joint = joint * each.prod(-1, keepdims=True)
+        found.append((joint, label))
+    return found
 
 
 def _stratified(random: np.random.Generator, count: int, repeats: int) -> Array:

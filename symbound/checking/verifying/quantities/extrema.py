@@ -23,12 +23,12 @@ from symbound.checking.verifying.evaluation.node_inspection import (
     kind,
     nodes,
 )
-from symbound.checking.verifying.evaluation.scope import Meaning, Scope, Trace
+from symbound.checking.verifying.evaluation.scope import Meaning, Scope, Trace, fixed
 from symbound.checking.verifying.evaluation.sums_and_integrals import last_index
 from symbound.checking.verifying.evaluation.symbolic_checks import degree
 from symbound.checking.verifying.problems.class_notation import family_of, sizes_of
 from symbound.checking.verifying.problems.declared_families import declared_family
-from symbound.checking.verifying.quantities.mean_values import own_correlation
+from symbound.checking.verifying.quantities.mean_values import REPEATS, expanded, own_correlation
 from symbound.derivation import notation as nt
 
 Test = Callable[[sp.Basic], bool]
@@ -82,6 +82,11 @@ def _variables(variables: sp.Basic) -> list[sp.Basic]:
 
 def _over_parameters(scope: Scope, body: sp.Basic, variables: list[sp.Basic], domain: sp.Basic) -> Array:
     region = _region(scope, body, variables, domain)
+    if len(scope.shape) == 1:  # a mean in which no parameter occurs is simulated once, before the search
+        means = [k for k in nodes(body, "Expectation") if not expanded(scope, k).find(region.moves)]
+        if values := {mean: fixed(scope.value(mean)) for mean in means}:
+            shape = (REPEATS,) if scope.trace.is_simulated else scope.shape
+            scope = replace(scope, shape=shape, pins={**scope.pins, **values})
 
     def solve(part: sp.Basic) -> Array:
         def objective(at: Array) -> Array:

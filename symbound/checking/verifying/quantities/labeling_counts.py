@@ -49,7 +49,8 @@ def _samples(scope: Scope, size: int) -> Iterator[Array]:
 
 def growth(scope: Scope, family: fa.Family, size: int) -> Array:
     if isinstance(family, fa.AbstractExample):
-        return family.count(scope, ar.number(size))
+        scope.trace.has_ends = True  # what is known of the class only bounds its growth
+        return ar.ONE if scope.end == 1 else family.count(scope, ar.number(size))
     most = _ASKED_POINTS if scope.world.problem.ask == "growth" else (2 * GROWTH_POINTS, GROWTH_POINTS)
     if size > most[scope.world.dimension > 1] or family.is_by_position:
         raise Unknown("the growth function can be counted only on a few points")
@@ -101,9 +102,17 @@ def dimension(scope: Scope, family: fa.Family) -> Array:
     return ar.number(GROWTH_POINTS)
 
 
+def _require_whole_sample(scope: Scope, vector: sp.Basic) -> None:
+    shown = [ar.whole(scope.value(point.indices[0])) for point in nodes(vector, "Indexed")]
+    whole = list(range(1, scope.table("x").cells.shape[1] + 1))
+    if shown != ([1, len(whole)] if vector.has(nt.Mark("…")) else whole):
+        raise Wrong("a labeling is not written at the points of the sample")
+
+
 def _bars(scope: Scope, node: sp.Basic) -> Array:
     inside = node.args[0]
     if kind(inside) == "Braces" and chain_operator(inside.args[0]) == ":":  # {(h(x_1), ..., h(x_n)) : h ∈ H}
+        _require_whole_sample(scope, inside.args[0].args[0])
         inside = nt.Restriction(inside.args[0].args[2].args[2])
     if kind(inside) == "Restriction":
         return ar.number(count_labelings(scope, family_of(scope, inside), points_of(scope)))

@@ -25,7 +25,7 @@ from symbound.checking.verifying.evaluation.node_inspection import (
     names_in,
     nodes,
 )
-from symbound.checking.verifying.evaluation.scope import Meaning, ProblemInstance, Rows, Scope, Trace
+from symbound.checking.verifying.evaluation.scope import Meaning, Nested, ProblemInstance, Rows, Scope, Trace
 from symbound.checking.verifying.evaluation.sums_and_integrals import last_index
 from symbound.checking.verifying.evaluation.symbolic_checks import degree
 from symbound.checking.verifying.problems import listed_outcomes
@@ -74,7 +74,7 @@ def _size(scope: Scope) -> int:
 def _repeated(scope: Scope, count: int) -> tuple[Scope, Array]:
     """Return a scope with an axis of draws and an outermost axis of repeats, and the index of each draw."""
     if len(scope.shape) > 1:
-        raise Unknown("it would take one simulation inside another")
+        raise Nested("it would take one simulation inside another")
     scope.trace.is_simulated = True
     return replace(scope, shape=(count, REPEATS)), np.arange(count * REPEATS).reshape(count, REPEATS, 1)
 
@@ -156,18 +156,18 @@ def _expected_complexity(scope: Scope, node: sp.Basic) -> Array:
     return scope.value(st.Expectation(nt.Complexity(node.args[0]), nt.Script("D")))
 
 
-def _expanded(scope: Scope, node: sp.Basic) -> sp.Basic:
+def expanded(scope: Scope, node: sp.Basic) -> sp.Basic:
     """Return a tuple of the node and the definitions of the names in it, recursively."""
     keys = [*names_in(node), *((mark_name(call.args[0]), 0) for call in nodes(node, "Call"))]
     used = [scope.definitions[key].right for key in keys if key in scope.definitions]
-    return sp.Tuple(node, *(_expanded(scope, each) for each in used))
+    return sp.Tuple(node, *(expanded(scope, each) for each in used))
 
 
 def _expectation(scope: Scope, node: sp.Basic) -> Array:
     if scope.world.problem.ask == "falsify" and not scope.pins:
         raise Unknown("the distribution of a counterexample is read only for its answer")
     body, *over = node.args
-    whole = _expanded(scope, body)
+    whole = expanded(scope, body)
     if scope.pins and body in scope.pins:
         with suppress(Unknown):  # a bound that is the same for every sample is one on their mean
             return replace(scope, tables={}).value(body)

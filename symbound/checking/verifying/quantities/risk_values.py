@@ -1,6 +1,7 @@
 """Evaluate the empirical and expected costs of predictors."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from math import prod
 from types import MappingProxyType
@@ -26,13 +27,13 @@ from symbound.checking.verifying.evaluation.node_inspection import (
     nodes,
 )
 from symbound.checking.verifying.evaluation.scope import Meaning, Scope
-from symbound.checking.verifying.evaluation.truth_values import elements
+from symbound.checking.verifying.evaluation.truth_values import elements, truth
 from symbound.checking.verifying.problems import listed_outcomes
 from symbound.checking.verifying.problems.class_notation import family_of
 from symbound.checking.verifying.problems.cost_formula import cost_at
 from symbound.checking.verifying.problems.declared_families import declared_family, parameters
 from symbound.checking.verifying.problems.label_policy import cost_entries, rule_by_cases
-from symbound.checking.verifying.problems.random_outcomes import draw
+from symbound.checking.verifying.problems.random_outcomes import draw, joint_densities
 from symbound.checking.verifying.problems.recoding import as_read, is_recoded
 from symbound.checking.verifying.quantities.extrema import extremum, member
 from symbound.checking.verifying.quantities.mean_values import REPEATS, average
@@ -92,7 +93,8 @@ def observed_cost(scope: Scope) -> Array:
 
 def _mean_cost(scope: Scope, predictor: sp.Basic) -> Array:
     problem, prediction = scope.world.problem, nt.Call(predictor, INPUT[POINT])
-    if not (problem.sample and problem.sample._grid) and "drawn signs" not in scope.tables:
+    is_own = kind(predictor) == "Sub" and head(predictor) in scope.functions  # a fit to the scope's sample
+    if not (problem.sample and problem.sample._grid) and "drawn signs" not in scope.tables and not is_own:
         raise Unknown("the sample is not given")
     each = cost(prediction, LABEL[POINT])
     if "margin" in problem.quantities:
@@ -179,7 +181,10 @@ def _least(scope: Scope, node: sp.Basic) -> Array:
 
 
 def _label_branches(scope: Scope) -> list[tuple[Array, Array]] | None:
-    """Return the label's (probability, value) pairs, if it is finite and drawn last, from inputs alone."""
+    """Return the label's (probability, value) pairs given x, if it is finite and tied to inputs alone."""
+    with suppress(Unknown):
+        if joint := joint_densities(scope):  # by Bayes' rule
+            return [(each / sum(other for other, _ in joint), label) for each, label in joint]
     *inputs, (name, mark, law) = list(listed_outcomes.in_order(scope.world)) or [("", "", X)]
     if name != "y" or any(coordinate(each)[0] != "x" for each, _, _ in inputs):
         return None
@@ -188,6 +193,16 @@ def _label_branches(scope: Scope) -> list[tuple[Array, Array]] | None:
         if mark == "∼"
         else [(ar.ONE, scope.value(as_prediction(law)))]
     )
+
+
+def density_at(scope: Scope, node: sp.Basic) -> Array:
+    """Evaluate p(x) or p(x, y = label)."""
+    _, point, *events = node.args
+    inner = scope.bound({"x": scope.value(point)})
+    if not (joint := joint_densities(inner)):
+        raise Unknown("the density of the input is not known")
+    labelled = ((each, inner.bound({"y": as_read(scope.world, label)})) for each, label in joint)
+    return ar.add(*(each * truth(there, nt.Listing(*events)) for each, there in labelled))
 
 
 def _drawn_given_point(scope: Scope, body: sp.Basic) -> Array:

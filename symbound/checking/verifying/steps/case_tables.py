@@ -37,13 +37,21 @@ def joining(step: Step, later: Sequence[Step]) -> Step | None:
 def candidate_ranges(step: Step) -> list[sp.Basic]:
     """Return the conditions under which the rows of a table of candidates apply."""
     rows = step.table.rows if step.table and step.lemma.name == CANDIDATES else ()
-    return list(dict.fromkeys(cell for row in rows for cell in row[3:] if isinstance(cell, sp.Basic)))
+    return list(dict.fromkeys(cell for row in rows for cell in _conditions(row)))
+
+
+def _conditions(row: Sequence[sp.Basic | str]) -> list[sp.Basic]:
+    return [cell for cell in row[3:] if isinstance(cell, sp.Basic) and not _is_rounded(cell)]
+
+
+def _is_rounded(cell: sp.Basic | str) -> bool:
+    return isinstance(cell, sp.Basic) and (kind(cell) == "Decimal" or cell in (sp.oo, -sp.oo))
 
 
 def candidates(scope: Scope, step: Step) -> Verdict:
     """Check that each candidate that applies is in the set and has its value, and that the best one wins.
 
-    A row has a kind, a point, a value, and perhaps a condition.
+    A row has a kind, a point, a value, and perhaps that value as a decimal, and a condition.
     """
     assert step.table is not None
     body, region = ranging(scope, step.left)
@@ -52,8 +60,11 @@ def candidates(scope: Scope, step: Step) -> Verdict:
     def function(point: Array) -> Array:
         return scope.bound(region.names(point[None])).value(body)
 
-    for index, (_, place, value, *applies) in enumerate(step.table.rows, 1):
-        if all(truth(scope, each).all() for each in applies if isinstance(each, sp.Basic)):
+    for index, row in enumerate(step.table.rows, 1):
+        _, place, value, *others = row
+        for decimal in filter(_is_rounded, others):
+            demand(scope, decimal, "=", value, f"in row {index}, the decimal is not the value")
+        if all(truth(scope, each).all() for each in _conditions(row)):
             values.append(value)
             try:
                 with suppress(Unknown):

@@ -15,6 +15,7 @@ from symbound.checking.verifying.evaluation.node_inspection import (
 )
 from symbound.checking.verifying.evaluation.scope import Scope
 from symbound.checking.verifying.steps.case_tables import CANDIDATES, joining
+from symbound.checking.verifying.steps.putting_in import require_findings
 from symbound.checking.verifying.steps.relation_check import Side, demand
 from symbound.checking.verifying.steps.theorem_check import applied_in
 from symbound.checking.verifying.steps.verdicts import Verdict, weakest
@@ -26,6 +27,7 @@ _KINDS = {"=": ("exact",), "≈": ("enclosure", "estimate"), "≤": ("upper_boun
 # Quantities with which a chain may begin, though no other step mentions them.
 _SUBJECTS = ("Star", "Complexity", "ExpectedComplexity", "EmpiricalRisk", "Risk")
 _OVER_DATASETS = ("Expectation", "Call", "Power")
+_SIMULATION = "Simulate"  # the title of the lemmas that guarantee nothing
 SAMPLING = ("monte-carlo", "sampled-points")  # lemmas that may fail, with a small probability
 
 
@@ -54,7 +56,10 @@ def chain(result: Result) -> Verdict:
     subjects = (*_SUBJECTS, *_OVER_DATASETS) if is_over_datasets else _SUBJECTS
     shown = (part for given in result.derivation.givens if given.label == "Premises" for part in given.words)
     premises = [part for part in shown if isinstance(part, sp.Basic)]
+    require_findings(steps)
     for index, step in enumerate(steps):
+        if any(step.left == k.right and {step.relation, k.relation} == {"≤", "≥"} for k in steps[:index]):
+            raise Wrong(f"step {index + 1} turns its chain round, so that nothing follows from it")
         if any(step.left in (earlier.right, earlier.left) for earlier in steps[:index]):
             continue
         if any(later.right == step.left for later in steps[index + 1 :]) and not step.left.is_Atom:
@@ -97,6 +102,8 @@ def claimed_kind(result: Result) -> Verdict:
         raise Wrong("an enclosure ends in two bounds, and an estimate does not")
     if any(step.relation == "=" and nodes(step.right, "Within") for step in result.derivation):
         raise Wrong("a step claims equality with an enclosure")
+    if any(step.lemma.title == _SIMULATION and step.relation != "≈" for step in result.derivation):
+        raise Wrong("a step claims more than an estimate from a simulation")
     if result.convention not in (None, asked := result.problem.get("convention", "standard")):
         raise Wrong(f"the convention is not the one asked for, {asked}")
     return Verdict("proved", f"the relations add up to {relation}")

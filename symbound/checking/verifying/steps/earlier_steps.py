@@ -9,7 +9,7 @@ import sympy as sp
 from symbound.checking.verifying.evaluation import array_arithmetic as ar
 from symbound.checking.verifying.evaluation.array_arithmetic import Array, Unknown, Wrong
 from symbound.checking.verifying.evaluation.node_inspection import kind, nodes
-from symbound.checking.verifying.evaluation.scope import Meaning, Scope
+from symbound.checking.verifying.evaluation.scope import Meaning, Scope, fixed
 from symbound.checking.verifying.steps.relation_check import judge
 from symbound.checking.verifying.steps.verdicts import Verdict
 
@@ -63,11 +63,6 @@ class StepRelations:
             for node in self.stated
             if (node.is_Symbol or nodes(node, *_QUANTITIES)) and self.end(node, direction)[1]
         }
-
-
-def fixed(value: Array) -> Meaning:
-    """Return a meaning that always gives this value."""
-    return lambda *_: value
 
 
 def _shared(scope: Scope, left: sp.Basic, right: sp.Basic) -> dict[sp.Basic, Meaning]:

@@ -1,10 +1,15 @@
 """Sort the equations beside a step into definitions and claims."""
 
+import re
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 import sympy as sp
 
+from symbound.checking.verifying.evaluation.array_arithmetic import Unknown
 from symbound.checking.verifying.evaluation.node_inspection import (
+    X,
     chain_operator,
     head,
     kind,
@@ -14,9 +19,13 @@ from symbound.checking.verifying.evaluation.node_inspection import (
     parameters_of,
 )
 from symbound.checking.verifying.evaluation.scope import ProblemInstance, Scope
+from symbound.checking.verifying.problems.declared_families import formula_of
+from symbound.derivation import notation as nt
+from symbound.derivation.notation.matrix_nodes import Array
 from symbound.derivation.steps import Equation, Step
 
 Claim = tuple[sp.Basic, str, sp.Basic]
+_NAMING = ("support-duality", "recoding", "critical-values", "arrangement", "subdivision")
 
 
 def _key_of(left: sp.Basic, world: ProblemInstance) -> object | None:
@@ -53,11 +62,45 @@ def defining(scope: Scope, step: Step) -> Scope:
         (left, _, right), *others = _links(equation)
         if others and "c" not in scope.tables and "c" in names_in(right) and nodes(right, "Total"):
             right = others[-1][2]  # the costs are not listed, so only the value is known
+        if _is_new_square(left, scope):
+            left, right = left.args[0], nt.Root(right)
         is_circular = right.has(left) or (kind(left) == "Indexed" and left.base.name in names_in(right))
         if (key := _key_of(left, scope.world)) is not None and not is_circular:
             edition += key in definitions and definitions[key].right != right
             definitions[key] = Equation(left, right)
+    with suppress(Unknown):
+        definitions = dict(_named_in_words(scope, step)) | definitions
     return replace(scope, definitions=definitions, edition=edition)
+
+
+def _is_new_square(left: sp.Basic, scope: Scope) -> bool:
+    """Whether this is r² for a letter r that has no meaning yet."""
+    is_square = kind(left) in ("Power", "Pow") and left.args[0].is_Symbol and left.args[1] == 2
+    return is_square and left.args[0].name not in scope.definitions
+
+
+def _named_in_words(scope: Scope, step: Step) -> Iterator[tuple[object, Equation]]:
+    """Define the names that a step explains only in its reason.
+
+    A matrix is followed there by its diagonal. A function in the place of a supremum stands for it, and a
+    class for the hypotheses that it ranges over.
+    """
+    for name, words, entries in zip(step.reason, step.reason[1:], step.reason[2:]):
+        if isinstance(name, sp.Symbol) and isinstance(entries, sp.Basic) and words == ", with diagonal ":
+            rows = sp.diag(*entries.args).tolist()
+            yield name.name, Equation(name, Array(*(nt.Row(*row) for row in rows)))
+    if step.lemma.name not in _NAMING:
+        return
+    gone = [each for each in nodes(step.left, "Sup") if not step.right.has(each)]
+    new = [each for each in dict.fromkeys(nodes(step.right, "Call", "Script")) if not step.left.has(each)]
+    if len(set(gone)) != 1 or nodes(gone[0].args[2], "Script"):
+        return
+    for name in new:
+        if kind(name) == "Call" and name.args[0].is_Symbol:
+            yield name, Equation(name, gone[0])
+        elif re.fullmatch("H[0-9]+", mark_name(name) or "") and "classes" not in scope.world.problem.data:
+            rule = nt.Chain(X, "↦", formula_of(scope).formula)
+            yield name, Equation(name, nt.Braces(nt.Chain(rule, ":", gone[0].args[2])))
 
 
 def claims_of(step: Step, world: ProblemInstance) -> list[Claim]:

@@ -1,5 +1,6 @@
 """Decide whether a relation holds between two expressions, and how certain that is."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,11 +9,14 @@ import sympy as sp
 from symbound.checking.verifying.evaluation import array_arithmetic as ar
 from symbound.checking.verifying.evaluation.array_arithmetic import Array, Unknown, Wrong
 from symbound.checking.verifying.evaluation.scope import FreeSigns, Rows, Scope, Trace
-from symbound.checking.verifying.quantities.mean_values import EXACT_SIGNS, all_signs, drawn_signs
+from symbound.checking.verifying.quantities.mean_values import EXACT_SIGNS, REPEATS, all_signs, drawn_signs
 from symbound.checking.verifying.steps.verdicts import BY_SEARCH, BY_SIMULATION, TOO_ROUGH, Verdict, text_of
 
 STANDARD_ERRORS = 8  # with 16 repeats, a true claim is this far off about once in a million
 PASSING_ERRORS = 5
+_DOUBTFUL_ERRORS = 3  # a true claim is this many standard errors off about once in a hundred
+_MORE_RUNS = 7
+_FEW_SIGNS = 4
 SEARCH_SHORTFALL, SHARP_SHORTFALL = 0.005, 1e-6
 _NEAR_ZERO = 1e-9  # how near a search comes to a supremum of 0 at an open end
 
@@ -112,13 +116,60 @@ def compare(left: Side, relation: str, right: Side) -> Verdict:
     return Verdict("tested", "by numerical evaluation from the definitions")
 
 
+def is_doubtful(left: Side, relation: str, right: Side, verdict: Verdict) -> bool:
+    """Whether a simulation is unusually far from the claim. Never for a search: more draws do not help."""
+    traces = left.trace, right.trace
+    if any(k.may_be_higher or k.may_be_lower for k in traces) or not any(k.is_simulated for k in traces):
+        return False
+    above, below = (
+        ar.floats(ar.subtract(*pair)) for pair in ((left.high, right.high), (right.low, left.low))
+    )
+    gaps = [above] * (relation != "≥") + [below] * (relation != "≤")
+    if not all(gap.shape == (REPEATS, 1) and not np.isposinf(gap).any() for gap in gaps):
+        return False
+    rooms = (_DOUBTFUL_ERRORS * gap.std(ddof=1) / REPEATS**0.5 for gap in gaps)
+    return not verdict.has_passed or any(1e-12 < room < gap.mean() for gap, room in zip(gaps, rooms))
+
+
+def with_more_draws(scope: Scope, node: sp.Basic, first: Side) -> Side:
+    if not first.trace.is_simulated:
+        return first
+    runs = [first]
+    for seed in scope.world.random(17).integers(2**31, size=_MORE_RUNS).tolist():
+        runs.append(Side.of(replace(scope, world=replace(scope.world, seed=seed, memory={})), node))
+        first.trace.absorb(runs[-1].trace)
+    ends = ([np.broadcast_to(ar.floats(k), (REPEATS, 1)) for k in (run.low, run.high)] for run in runs)
+    low, high = map(np.vstack, zip(*ends))
+    return Side(low, high, first.trace)
+
+
+def _settled(scope: Scope, left: sp.Basic, relation: str, right: sp.Basic) -> Verdict:
+    """Compare two expressions, with more draws if a simulation neither bears the claim out nor refutes it."""
+    one, other = Side.of(scope, left), Side.of(scope, right)
+    verdict = compare(one, relation, other)
+    if verdict.status == "failed" or not is_doubtful(one, relation, other, verdict):
+        return verdict
+    return compare(with_more_draws(scope, left, one), relation, with_more_draws(scope, right, other))
+
+
 def judge(scope: Scope, left: sp.Basic, relation: str, right: sp.Basic) -> Verdict:
     """Evaluate and compare two expressions. If they depend on the signs, try all or many sign vectors."""
     try:
-        return compare(Side.of(scope, left), relation, Side.of(scope, right))
+        verdict = _settled(scope, left, relation, right)
     except FreeSigns:
-        if (size := scope.world.size or 0) > 20_000:
+        if (scope.world.size or 0) > 20_000:
             raise
+        return _for_all_signs(scope, left, relation, right)
+    problem = scope.world.problem
+    if problem.ask == "sup" and "signs" not in problem.data and (scope.world.size or 0) <= _FEW_SIGNS:
+        with suppress(Unknown):  # the instance's signs are only an example
+            if (other := _for_all_signs(scope, left, relation, right)).status == "failed":
+                return other
+    return verdict
+
+
+def _for_all_signs(scope: Scope, left: sp.Basic, relation: str, right: sp.Basic) -> Verdict:
+    size = scope.world.size or 0
     is_listed = size <= EXACT_SIGNS
     signs = all_signs(size) if is_listed else drawn_signs(scope.world, 32, size)
     tables = {**scope.tables, "sigma": Rows(signs, np.arange(len(signs))[:, None])}

@@ -19,15 +19,23 @@ from symbound.checking.verifying.evaluation.node_inspection import (
     chain_operator,
     head,
     kind,
+    mark_name,
     nodes,
 )
 from symbound.checking.verifying.evaluation.scope import Rows, Scope
 from symbound.checking.verifying.problems.declared_families import formula_of
 from symbound.checking.verifying.problems.random_outcomes import draw
 from symbound.checking.verifying.problems.verified_problem import Problem, notation_of
-from symbound.checking.verifying.quantities.dataset_means import OPTIMAL, mean_predictor, over_datasets
+from symbound.checking.verifying.quantities import fold_scores
+from symbound.checking.verifying.quantities.dataset_means import (
+    OPTIMAL,
+    mean_predictor,
+    optimal_predictor,
+    over_datasets,
+    weight_moment,
+)
 from symbound.checking.verifying.quantities.extrema import member
-from symbound.checking.verifying.quantities.risk_values import COMPUTED
+from symbound.checking.verifying.quantities.risk_values import COMPUTED, density_at
 from symbound.checking.verifying.steps.verdicts import UNFORESEEN
 from symbound.checking.verifying.steps.witnesses import feasible
 from symbound.derivation import notation as nt
@@ -96,9 +104,16 @@ def with_findings(scope: Scope, result: Result, outer: Result | None) -> Scope:
         if problem.ask == "erm" and isinstance(given := owner.witness, Mapping):
             family = formula_of(scope)
             scope = member(scope, "f̂", family, family.region(scope).names(feasible(scope, family, given)))
+        if problem.ask == "cross-validate":
+            scope = replace(scope, findings=fold_scores.meanings(_sides(result), result.parts))
         if problem.ask in COMPUTED:
             scope = _population(scope, result)
     return replace(scope, definitions=definitions)
+
+
+def _sides(result: Result) -> sp.Tuple:
+    pairs: list[Any] = [each for step in result.derivation for each in (step, *step.equations)]
+    return sp.Tuple(*(side for each in pairs for side in (each.left, each.right)))
 
 
 def _equations(result: Result, label: str) -> list[tuple[sp.Basic, sp.Basic]]:
@@ -142,6 +157,10 @@ def _case(scope: Scope, result: Result) -> dict[Any, Equation]:
     }
 
 
+def _is_moment(node: sp.Basic) -> bool:
+    return node.args[1:] == (DATA,) or mark_name(node.args[0]) in ("Var", "Cov")
+
+
 def _population(scope: Scope, result: Result) -> Scope:
     """Bind the names of a question about a distribution. A formula with a free x is tried at one point."""
     world, data = scope.world, scope.world.problem.data
@@ -155,6 +174,15 @@ def _population(scope: Scope, result: Result) -> Scope:
     if world.problem.ask == "excess-risk" and "points" in data:
         for _, formula in _equations(result, "Predictor")[:1]:
             return member(scope, "f", fa.Formula(formula), {})
+    if world.problem.ask == "optimal-predictor":
+        return scope.knowing("p", density_at)
     if not world.problem.classes:
         return scope
+    if world.problem.ask == "bias-variance":
+        scope = scope.knowing(head(OPTIMAL), optimal_predictor)
+        with suppress(Unknown):
+            is_weight = formula_of(scope).region(scope).moves
+            moments = (k for k in nodes(_sides(result), "Expectation", "Call") if _is_moment(k))
+            of_weights = (k for k in moments if any(map(is_weight, k.args)))
+            scope = replace(scope, findings=dict.fromkeys(of_weights, weight_moment))
     return scope.knowing("over datasets", over_datasets).knowing(head(st.Overline(F)), mean_predictor)

@@ -37,6 +37,11 @@ def feasible(scope: Scope, family: fa.Formula, given: Mapping[str, Any]) -> Arra
 def _correlation_at(scope: Scope, family: fa.Formula, point: Array) -> Array:
     x, y = scope.table("x").cells, scope.world.labels
     rows = family.predictions(scope, point[None, None], fa.Points(x, None if y is None else y[None]))[0, 0]
+    return correlation_of(scope, rows)
+
+
+def correlation_of(scope: Scope, rows: Array) -> Array:
+    """Return the correlation of these predictions with the scope's signs."""
     inner = scope.knowing("f", lambda at, _: rows[ar.positions(at.names["i"])])
     return inner.value(own_correlation(scope).args[0])
 
@@ -68,6 +73,8 @@ def value_at(
 
     runs = {k for k, each in formulas.items() if each.is_infinite or names_in(each) & letters}
     point = placed(sp.Integer(_FAR))
+    if not runs and not scope.world.is_example and np.isnan(ar.floats(point)).any():
+        raise Wrong("a parameter is not a real number")
     if not np.isfinite(ar.floats(point)).all():
         raise Unknown("a parameter is infinite")
     if not region.admits(point):
