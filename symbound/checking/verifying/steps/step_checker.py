@@ -13,7 +13,13 @@ from symbound.checking.verifying.evaluation.scope import ProblemInstance, Scope,
 from symbound.checking.verifying.evaluation.symbolic_checks import is_identity
 from symbound.checking.verifying.evaluation.truth_values import truth
 from symbound.checking.verifying.quantities.threshold_search import from_there_on
-from symbound.checking.verifying.steps import stepwise_cases, table_check, theorem_check
+from symbound.checking.verifying.steps import (
+    member_wise,
+    stepwise_cases,
+    table_check,
+    theorem_check,
+    written_forms,
+)
 from symbound.checking.verifying.steps.earlier_steps import StepRelations, follows
 from symbound.checking.verifying.steps.equations import claims_of, defining
 from symbound.checking.verifying.steps.instances import Instances
@@ -78,6 +84,7 @@ class StepChecker:
         verdict = self._main(step, own, all(aside.has_passed for aside in asides))
         if self.scopes and verdict.status != "failed":
             verdict = stepwise_cases.check(self.instances, self.scopes[0], step) or verdict
+            verdict = member_wise.refutation(self.scopes, step, verdict) or verdict
         if self._kernel and (
             by_kernel := self._kernel.check(step, self.scopes[0], verdict, dict(zip(claims, asides)))
         ):
@@ -100,6 +107,7 @@ class StepChecker:
         return verdict
 
     def _others(self, step: Step) -> Iterator[tuple[str, Verdict]]:
+        yield "its right side", across_instances(self.scopes[:1], partial(written_forms.check, step=step))
         for premise in step.checked:
             if len(premise) == 1 and isinstance(premise[0], sp.Basic) and comparisons(premise[0]):
                 yield "a premise", across_instances(self.scopes, partial(_holds, condition=premise[0]))

@@ -23,7 +23,7 @@ from symbound.checking.verifying.evaluation.node_inspection import (
     names_in,
     nodes,
 )
-from symbound.checking.verifying.evaluation.scope import Scope, Trace, once
+from symbound.checking.verifying.evaluation.scope import Scope, Trace, fixed, once
 from symbound.checking.verifying.problems.cost_formula import cost_formula
 from symbound.checking.verifying.problems.declared_families import declared_family
 from symbound.checking.verifying.problems.verified_problem import Problem
@@ -31,7 +31,7 @@ from symbound.checking.verifying.quantities.extrema import points_of
 from symbound.checking.verifying.quantities.risk_values import observed_cost
 from symbound.checking.verifying.steps import gaps, theorem_constants, theorem_premises
 from symbound.checking.verifying.steps.cost_notation import is_divergence, is_drawn_mean
-from symbound.checking.verifying.steps.earlier_steps import StepRelations, fixed
+from symbound.checking.verifying.steps.earlier_steps import StepRelations
 from symbound.checking.verifying.steps.kernel_check import by_lemma
 from symbound.checking.verifying.steps.limit_search import binomial_limit, kl_limit
 from symbound.checking.verifying.steps.relation_check import Side, compare, demand
