@@ -8,8 +8,14 @@ import numpy as np
 import sympy as sp
 
 from symbound.checking.verifying.evaluation import array_arithmetic as ar
-from symbound.checking.verifying.evaluation.array_arithmetic import Array, Unknown
-from symbound.checking.verifying.evaluation.node_inspection import chain_operator, mark_name, names_in, nodes
+from symbound.checking.verifying.evaluation.array_arithmetic import Array, Unknown, Wrong
+from symbound.checking.verifying.evaluation.node_inspection import (
+    chain_operator,
+    kind,
+    mark_name,
+    names_in,
+    nodes,
+)
 from symbound.checking.verifying.evaluation.scope import Meaning, Nested, Rows, Scope
 
 _OVERFLOWING = 1e200
@@ -86,6 +92,8 @@ def _terms(scope: Scope, node: sp.Basic) -> Array:
         return ar.add(*map(scope.value, node.args))
     first, _, last = node.args
     differing = [k for k, (a, b) in enumerate(zip(first.args, last.args)) if a != b]
+    if kind(first) == kind(last) == "Binomial" and len(differing) > 1:
+        raise Wrong("the first and the last term of a sum are not of one pattern")
     if first.func != last.func or len(differing) != 1 or not (start := first.args[differing[0]]).is_Integer:
         raise Unknown("it is not plain which terms are left out")
     (place,), index = differing, sp.Symbol("the index")

@@ -53,7 +53,9 @@ def _narrowed(scope: Scope, step: Step) -> Scope:
         k for k in nodes(sp.Tuple(step.left, step.right), "Sup", "Extremum") if not _is_over_members(k)
     ]
     regions = [formula_of(scope).region(scope), *(ranging(scope, each)[1] for each in written)]
-    return replace(scope, world=replace(scope.world, few=ar.rationals(_points(regions)), memory={}, shared={}))
+    return replace(
+        scope, world=replace(scope.world, few=ar.rationals(_points(regions)), memory={}, shared={})
+    )
 
 
 def _is_over_members(node: sp.Basic) -> bool:
