@@ -7,6 +7,7 @@ only the tests that reach its line. Everything happens in a copy of the tree, an
 
 import argparse
 import ast
+import gc
 import importlib
 import json
 import os
@@ -30,12 +31,12 @@ PACKAGES = ("suprema", "complexity", "shattering", "bounds", "kernel")
 RECORD = "test_record.py"
 # These read the definitions and run none of them, so no probe chooses them.
 GUARDS = [f"tests/test_frozen.py::test_only_working_state_can_change[{package}]" for package in PACKAGES]
-# Every test that bears on those packages, apart from those that run other programs.
+# The tests that bear most on those packages.
 TESTS = (
-    RECORD, "kernel", "test_lemmas.py", "shattering", "numerics", "chains", "expected", "bounds",
-    "properties", "test_examples.py", "test_course_models.py", "test_formula_oracle.py", "test_reference.py",
-    "learning/test_selection.py", "derivation/test_roots_and_cases.py", "checking/test_prove.py",
-    "checking/test_prove_misreadings.py", "checking/test_prove_soundness.py",
+    RECORD, "test_proved_steps.py", "kernel", "test_lemmas.py", "shattering", "numerics", "chains",
+    "expected", "bounds", "properties", "test_examples.py", "test_course_models.py", "test_reference.py",
+    "learning/test_selection.py", "learning/test_integration.py", "derivation/test_roots_and_cases.py",
+    "checking/test_prove.py", "checking/test_prove_misreadings.py", "checking/test_prove_soundness.py",
     "checking/test_verify_by_kernel.py", "checking/test_verify_theorems.py",
 )  # fmt: skip
 # Slips that a person could make. Replacing + by >> or < by `is` only raises the score.
@@ -159,7 +160,9 @@ def run(arguments, cpu_seconds, plugin):
             resource.setrlimit(resource.RLIMIT_AS, (4 << 30,) * 2)
             os.dup2(os.open("pytest.log", os.O_WRONLY | os.O_CREAT | os.O_TRUNC), 1)
             failures = Failures()
-            status = pytest.main(["-n0", "-q", "--tb=no", *arguments], [failures, plugin])
+            status = pytest.main(
+                ["-n0", "-q", "--tb=no", "-p", "no:cacheprovider", *arguments], [failures, plugin]
+            )
             outcome.write_text(json.dumps([status, failures.found]))
         finally:
             os._exit(0)
@@ -243,6 +246,7 @@ def main():
     os.environ.update(OPENBLAS_NUM_THREADS="1", SYMPY_CACHE_SIZE="50000")
     for library in ("sympy", "scipy.stats", "scipy.optimize", "z3", "flint", "hypothesis.strategies"):
         importlib.import_module(library)
+    gc.freeze()
 
     trace = Trace(Path("trace.jsonl")).extend(asked.tests, PACKAGES)
     places = dict(mutants(asked.packages))
@@ -259,7 +263,9 @@ def main():
             )
             saved.write_text(json.dumps(verdicts, indent=1))
             print(*(verdicts[key].get(field, "") for field in ("fate", "place", "mutant")), flush=True)
-    print(dict(Counter(verdicts[key]["fate"] for key in sample)))
+    for part, is_kernel in (("rules", False), ("kernel", True)):
+        own = (key for key in sample if key.startswith("symbound/kernel") == is_kernel)
+        print(part, dict(Counter(verdicts[key]["fate"] for key in own)))
 
 
 if __name__ == "__main__":
