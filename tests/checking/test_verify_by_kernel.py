@@ -44,6 +44,10 @@ RESULTS = {
         ),
         "evaluation",
     ),
+    "bayes": (
+        lambda: sb.optimal_predictor("y ~ Uniform{0, 1}; x ~ Normal(3*y, 1)", cost="zero_one"),
+        "evaluation",
+    ),
     "unbiased": (
         lambda: sb.expected_empirical_cost(
             "2*x", "x ~ Bernoulli(1/3); y ~ Normal(x, 1)", cost="squared", n="n"

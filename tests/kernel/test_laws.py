@@ -1,6 +1,7 @@
 """The kernel's means over a distribution, against scipy and against listing every outcome."""
 
-from itertools import product
+import math
+from itertools import pairwise, product
 
 import pytest
 import sympy as sp
@@ -8,7 +9,8 @@ from scipy import stats
 from sympy.core.symbol import Str
 
 from symbound.kernel import terms as t
-from symbound.kernel.problems.laws import Law, averaged, given_the_rest
+from symbound.kernel.problems.integrals import integral
+from symbound.kernel.problems.laws import Law, averaged, given_the_input, given_the_rest
 
 X, Y, E, F = (t.AtPoint(name, real=True) for name in "xyef")
 HALF, THIRD = sp.Rational(1, 2), sp.Rational(1, 3)
@@ -34,7 +36,7 @@ def test_a_variable_is_drawn_given_those_before_it():
     truth = sum(p * x * stats.norm(x, x + 2).moment(3) for p, x in ((1 / 3, 2), (2 / 3, -1)))
     assert float(averaged(t.Risk.of(X * Y**3), laws)) == pytest.approx(truth)
     assert given_the_rest(Y**2, laws[1:], laws[:1]) == 2 * X**2 + 4 * X + 4
-    assert averaged(t.Risk.of(X * Y), laws, kept=1) == t.Risk.of(X**2)
+    assert averaged(t.Risk.of(X * Y), laws, keeps_input=True) == t.Risk.of(X**2)
 
 
 def test_few_values_need_no_polynomial():
@@ -43,7 +45,7 @@ def test_few_values_need_no_polynomial():
 
 @pytest.mark.parametrize(
     "body",
-    [sp.sin(E), 1 / E, E**HALF, E**25, F * E, t.Erm(t.Named(Str("F"))) * E, t.Sum(E) * E],
+    [sp.tanh(E), 1 / E, E**HALF, F * E, t.Erm(t.Named(Str("F"))) * E, t.Sum(E) * E],
     ids=sp.srepr,
 )
 def test_what_it_cannot_average_stays(body):
@@ -70,3 +72,56 @@ def test_a_mean_over_datasets_of_sums(powers):
 )
 def test_other_means_over_datasets_stay(body):
     assert averaged(t.Expectation(body), [COIN]) == t.Expectation(body)
+
+
+def cases(condition, value, otherwise):
+    return t.If.of(t.holds(*condition), sp.S(value), sp.S(otherwise))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "parts", "oracle"),
+    [
+        ("Normal", (1, 2), stats.norm(1, 2)),
+        ("Uniform", (-1, 4), stats.uniform(-1, 5)),
+        ("Exponential", (3,), stats.expon(scale=1 / 3)),
+    ],
+)
+@pytest.mark.parametrize(
+    ("body", "function"),
+    [
+        (cases((X, "≥", HALF), 1, 0), lambda x: x >= 0.5),
+        (cases((2 * X, "<", sp.S(1)), 7, 3), lambda x: 7 if x < 0.5 else 3),
+        (cases((X, "=", HALF), 7, 3), lambda x: 3),
+        (
+            cases((X, "<", sp.S(-3)), 1, cases((X, ">", sp.S(9)), 2, 5)),
+            lambda x: 1 if x < -3 else 2 if x > 9 else 5,
+        ),
+    ],
+    ids=range(4),
+)
+def test_a_mean_by_cases(name, parts, oracle, body, function):
+    ends = sorted({*oracle.support(), *(k for k in (-3, 0.5, 9) if 0 < oracle.cdf(k) < 1)})
+    truth = sum(oracle.expect(function, lb=low, ub=high) for low, high in pairwise(ends))
+    assert float(averaged(t.Risk.of(body), [Law(X, name, tuple(map(sp.S, parts)))])) == pytest.approx(truth)
+
+
+def test_a_mean_of_a_smooth_function():
+    found = averaged(t.Risk.of(X * sp.sin(X) + sp.cos(X) ** 2), [Law(X, "Uniform", (sp.S(1), sp.S(3)))])
+    assert float(found) == pytest.approx(
+        stats.uniform(1, 2).expect(lambda x: x * math.sin(x) + math.cos(x) ** 2)
+    )
+
+
+def test_an_antiderivative_that_does_not_fit_is_refused(monkeypatch):
+    monkeypatch.setattr(sp, "integrate", lambda _, variable, **__: sp.cos(variable))
+    with pytest.raises(t.Unreadable):
+        integral(sp.sin(X), X, sp.S.Zero, sp.S.One)
+
+
+def test_the_mean_given_the_point_follows_bayes_rule():
+    laws = [Law(Y, "", COIN.parts), Law(X, "Normal", (Y, Y + 2))]
+    weights = {2: stats.norm(2, 4).pdf(0.5) / 3, -1: stats.norm(-1, 1).pdf(0.5) * 2 / 3}
+    truth = sum(weight * (y**3 + 0.5) for y, weight in weights.items()) / sum(weights.values())
+    assert float(given_the_input(Y**3 + X, laws).subs(X, HALF)) == pytest.approx(truth)
+    assert given_the_input(X**2, laws) == X**2

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 import sympy as sp
 from sympy.core.symbol import Str
@@ -10,7 +11,7 @@ from symbound.derivation import notation as nt
 from symbound.derivation.claim_notation import SAMPLE, X, Y
 from symbound.derivation.notation import probability_nodes as st
 from symbound.kernel import terms as t
-from symbound.kernel.problems.laws import Law, OverDatasets, given_the_rest
+from symbound.kernel.problems.laws import Law, OverDatasets, given_the_input, given_the_rest, joint_densities
 from symbound.kernel.problems.problem_reader import ProblemReader
 from symbound.kernel.term_reader import items, marks
 from symbound.kernel.terms import Term, Unreadable
@@ -26,15 +27,7 @@ class CostReader(ProblemReader):
     predictors: Mapping[sp.Basic, sp.Basic] = field(default_factory=dict)  # the formula of each, in x
     laws: Sequence[Law] = ()  # in an order in which the variables can be drawn
     is_over_points: bool = False  # whether a plain E is the mean over the dataset and a new point
-    has_any_action: bool = False  # whether every real number is allowed as a prediction
-
-    @property
-    def of_the_input(self) -> int:
-        """The number of laws up to the last one of x. They must hold nothing else."""
-        own = [law.variable.name.rstrip("0123456789") == "x" for law in self.laws]
-        if not any(own) or not all(own[: sum(own)]):
-            raise Unreadable("the point is not drawn first")
-        return sum(own)
+    actions: sp.Basic | None = None  # a set that holds a best prediction, and only allowed ones
 
     def _name(self, name: str, arguments: Sequence[sp.Basic]) -> Term:
         drawn = (law.variable for law in self.laws if law.variable.name == name not in self.variables)
@@ -62,6 +55,13 @@ class CostReader(ProblemReader):
             if self.cost is None:
                 return t.Opaque(Str("cost"), prediction, label)
             return replace(self, variables={F.name: prediction, Y.name: label})(self.cost)
+        if str(head) == "p" and self.laws and arguments[0] == X and "p" not in self.meanings:
+            joint = joint_densities(self.laws)
+            if not arguments[1:]:
+                return sp.Add(*joint.values())
+            is_label = marks(arguments[1]) == ["="] and arguments[1].args[0] == Y
+            if is_label and (label := self(arguments[1].args[2])) in joint:
+                return joint[label]
         if head == nt.Mark("Var") and self.laws:
             if marks(arguments[0]) == ["|"]:
                 value, mean = self(arguments[0].args[0]), self._given(arguments[0].args[2])
@@ -81,9 +81,11 @@ class CostReader(ProblemReader):
         return t.times(t.Sum.of(self._Call(_COST, nt.Call(predictor, X), Y)), 1 / self._name("n", ()))
 
     def _Extremum(self, mark: sp.Basic, body: sp.Basic, conditions: sp.Basic) -> Term:
-        if conditions == ACTION and self.has_any_action:
+        if (mark.name, conditions) == ("min", ACTION) and self.actions is not None:
             name = sp.Symbol("any prediction")
-            body, conditions = body.xreplace({ACTION: name}), nt.Chain(name, "∈", nt.Mark("R"))
+            return -self._Sup(
+                nt.Product(-1, body.xreplace({ACTION: name})), name, nt.Chain(name, "∈", self.actions)
+            )
         return super()._Extremum(mark, body, conditions)
 
     def _Expectation(self, body: sp.Basic, *over: sp.Basic) -> Term:
@@ -109,5 +111,4 @@ class CostReader(ProblemReader):
             return lambda value: given_the_rest(value, [fixed, *self.laws[1:]], ())
         if condition != X:
             raise Unreadable("it knows means given the point or the first variable, and no others")
-        count = self.of_the_input
-        return lambda value: given_the_rest(value, self.laws[count:], self.laws[:count])
+        return partial(given_the_input, laws=self.laws)

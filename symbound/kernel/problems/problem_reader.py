@@ -11,6 +11,7 @@ from symbound.derivation import notation as nt
 from symbound.derivation.claim_notation import SAMPLE
 from symbound.derivation.indices import POINT
 from symbound.kernel import terms as t
+from symbound.kernel.problems.integrals import integral
 from symbound.kernel.problems.written_out import SignOf
 from symbound.kernel.term_reader import Reader, items, marks, subjects
 from symbound.kernel.terms import Term, Unreadable
@@ -134,6 +135,17 @@ class ProblemReader(Reader):
             return super()._Shown(form, value)
         self._require(self.statement(form))
         return self(form.args[-1])
+
+    def _function(self, name: str, argument: Term) -> Term:
+        return 1 - sp.erf(argument) if name == "erfc" else super()._function(name, argument)
+
+    def _Integral(self, body: sp.Basic, name: sp.Basic, *ends: sp.Basic) -> Term:
+        low, high = (end if end in (sp.oo, -sp.oo) else self(end) for end in ends)
+        if not (high - low).is_extended_nonnegative:
+            raise Unreadable("the ends may be out of order")
+        variable = t.fresh(sp.Symbol(name.name))
+        inner = replace(self, variables={**self.variables, name.name: variable})
+        return integral(inner(body), variable, low, high)
 
     def _Transposed(self, number: sp.Basic) -> Term:
         if not all(each.name in {*self.meanings, *self.variables} for each in number.atoms(sp.Symbol)):

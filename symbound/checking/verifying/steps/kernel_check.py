@@ -117,14 +117,15 @@ class KernelCheck:
         reader = kernel.reader
         assert isinstance(reader, CostReader)
         goal = reader.statement(nt.Chain(*claim))
-        facts = [*facts, *_at_candidates(own, reader), *self._at_other_signs(own), *reader.facts]
-        known = sp.Tuple(*facts, *kernel.shown.facts, *self.observed)
+        facts = [*facts, *_at_candidates(own, reader), *self._at_other_signs(own)]
+        known = sp.Tuple(*facts, *reader.facts, *kernel.shown.facts, *self.observed)
         ours, theirs, others = (
             {each.args[0] for each in part.atoms(t.Opaque)} for part in (reader(left), reader(right), known)
         )
         if not any(step.bindings) and not reader.laws and (ours ^ theirs) - others:
             raise NotShown("nothing is known of one of its quantities")
-        kernel = replace(kernel, premises=replace(kernel.premises, parameters=_values_shown(own, reader)))
+        premises = replace(kernel.premises, parameters=_values_shown(own, reader)).given(*reader.facts)
+        kernel = replace(kernel, premises=premises)
         fault = NotShown()
         for rewrite, more, is_general in self._ways(step, goal):
             try:
@@ -150,8 +151,7 @@ class KernelCheck:
             yield listed, [], False
         elif laws:
             yield partial(averaged, laws=laws), [], True
-            with suppress(t.Unreadable):
-                yield partial(averaged, laws=laws, kept=self.reader.of_the_input), [], True
+            yield partial(averaged, laws=laws, keeps_input=True), [], True
         else:
             yield written_out.over_all_signs if is_over_signs else lambda term: term, [], True
 
@@ -229,6 +229,20 @@ def _values_shown(step: Step, reader: CostReader) -> tuple[Term, ...]:
     return tuple(found)
 
 
+def _with_roots_joined(term: Term) -> Term:
+    """Multiply roots of numbers under one root, where nested roots often cancel."""
+
+    def joined(product: Term) -> Term:
+        roots, others = sp.sift(
+            product.args,
+            lambda k: k.is_Pow and k.exp == sp.S.Half and k.is_number and bool(k.is_positive),
+            binary=True,
+        )
+        return sp.Mul(sp.sqrt(sp.expand(sp.Mul(*(each.base for each in roots)))), *others)
+
+    return term if term.has(t.Binder) else term.replace(lambda each: each.is_Mul, joined)
+
+
 def _at_candidates(step: Step, reader: CostReader) -> Iterator[Term]:
     """State that a supremum is at least its value at each point that the step lists, if that is allowed."""
     for node in nodes(step.left, "Sup"):
@@ -242,7 +256,7 @@ def _at_candidates(step: Step, reader: CostReader) -> Iterator[Term]:
             with suppress(*GIVES_UP):
                 if values.keys() <= {str(name) for name in items(node.args[1])}:
                     there = replace(reader, needs=[])
-                    value, is_inside = there.sup_at(node, values)
+                    value, is_inside = map(_with_roots_joined, there.sup_at(node, values))
                     yield t.either(
                         [t.Not.of(t.All(is_inside, *there.needs)), t.holds(value, "≤", reader(node))]
                     )

@@ -124,13 +124,17 @@ def _over_a_distribution(reader: CostReader, instances: Instances, scope: Scope)
     for given in instances.result.derivation.givens:  # which are checked against the problem
         if given.label == "Predictor" and given.formula is not None and chain_operator(given.formula) == "=":
             predictors |= {F: given.formula.args[2]} if given.formula.args[0] == nt.Call(F, X) else {}
-    reader = replace(reader, is_over_points=True, has_any_action=has_any_action, predictors=predictors)
+    reader = replace(reader, is_over_points=True, predictors=predictors)
+    reader = replace(reader, actions=nt.Mark("R")) if has_any_action else reader
     with suppress(*GIVES_UP):
         drawn = {name: t.AtPoint(name, real=True) for name, *_ in in_order(scope.world)}
         inner = replace(reader, variables=drawn)
         reader = replace(
             reader, laws=[_law(inner, drawn[name], *law) for name, *law in in_order(scope.world)]
         )
+    labels = [k for law in reader.laws if law.variable.name == "y" and not law.name for _, k in law.cases]
+    if reader.cost == ZERO_ONE and "actions" not in data and labels and all(k.is_Rational for k in labels):
+        reader = replace(reader, actions=nt.Braces(*labels))
     if problem.ask == "excess-risk" or not problem.classes:
         return reader
     # The weights of the fit depend on the dataset.
