@@ -1,6 +1,7 @@
 """Integrate smooth functions. sympy proposes an antiderivative, which counts if its derivative fits."""
 
 import sympy as sp
+from sympy.core.cache import cacheit
 
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Term, Unreadable
@@ -25,12 +26,16 @@ def integral(body: Term, variable: sp.Symbol, low: Term, high: Term) -> Term:
         return sp.S.Zero
     pairs = (t.split(term, [variable]) for term in sp.Add.make_args(body))
     return sp.Add(
-        *(t.times(fixed, _of_one_term(rest, variable, low, high)) for fixed, rest in pairs if fixed)
+        *(
+            t.times(fixed, _of_one_term(rest.xreplace({variable: _U}), low, high))
+            for fixed, rest in pairs
+            if fixed
+        )
     )
 
 
-def _of_one_term(term: Term, variable: sp.Symbol, low: Term, high: Term) -> Term:
-    term = term.xreplace({variable: _U})
+@cacheit  # type: ignore[untyped-decorator]
+def _of_one_term(term: Term, low: Term, high: Term) -> Term:
     is_plain = all(each.args[0].is_polynomial(_U) for each in term.atoms(sp.Function))
     if term.free_symbols - {_U} or not (is_plain and _is_smooth(term)) or sp.count_ops(term) > _MOST_NODES:
         raise Unreadable("it does not know this integral")

@@ -129,9 +129,19 @@ def averaged(term: Term, laws: Sequence[Law], keeps_input: bool = False) -> Term
                 return t.Risk.of(given_the_rest(body, laws, ()))
         with suppress(Unreadable):
             body = given_the_input(body, laws)
-        return t.Risk.of(body)
+        return t.Risk.of(t.put(body, {each: _scaled(each) for each in body.atoms(t.Top)}))
 
     return with_each(with_each(term, t.Expectation, _of_independent_points), t.Risk, over_the_point)
+
+
+def _scaled(largest: Term) -> Term:
+    """Take the positive factors that all terms share, such as 1/p(x), out of a maximum."""
+    terms = [term for value in largest.args for term in sp.Add.make_args(value)]
+    factors = set.intersection(*({*sp.Mul.make_args(term.as_coeff_Mul()[1])} for term in terms))
+    number = abs(sp.gcd_list([term.as_coeff_Mul()[0] for term in terms]))
+    shared = sp.Mul(number, *(each for each in factors if each.is_positive))
+    values = (sp.Add(*(term / shared for term in sp.Add.make_args(value))) for value in largest.args)
+    return t.times(shared, t.Top.of(*values))
 
 
 def _of_independent_points(body: Term) -> Term:
