@@ -114,7 +114,10 @@ def _stated_counts(problem: Problem) -> Iterator[sp.Basic]:
     for number, entry in enumerate([problem.data] if is_one else problem.data["classes"], 1):
         with suppress(*GIVES_UP):
             for name in (CLASS, nt.Script("H")) if is_one else (nt.Script(f"H{number}"),):
-                yield nt.Chain(nt.Call(nt.Mark("VC"), name), "≤", notation_of(entry["class"]["vc_dimension"]))
+                most = notation_of(entry["class"]["vc_dimension"])
+                yield nt.Chain(nt.Call(nt.Mark("VC"), name), "≤", most)
+                too_many = nt.Terms(nt.Floor(most), 1)  # points, to be shattered
+                yield nt.Chain(nt.Growth(name, too_many), "<", nt.Power(2, too_many))
 
 
 def _over_a_distribution(reader: CostReader, instances: Instances, scope: Scope) -> CostReader:
