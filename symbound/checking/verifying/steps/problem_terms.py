@@ -36,10 +36,12 @@ from symbound.checking.verifying.problems.verified_problem import Problem, notat
 from symbound.checking.verifying.quantities.risk_values import COMPUTED
 from symbound.checking.verifying.steps.cost_notation import Costs
 from symbound.checking.verifying.steps.instances import Instances
+from symbound.checking.verifying.steps.theorem_constants import stated_size
 from symbound.checking.verifying.steps.verdicts import UNFORESEEN
 from symbound.derivation import notation as nt
 from symbound.derivation.claim_notation import for_all, member_of
 from symbound.derivation.indices import INPUT, LABEL, POINT
+from symbound.derivation.lemma_notation import written_line
 from symbound.derivation.notation import probability_nodes as st
 from symbound.derivation.notation.basic_nodes import as_basic
 from symbound.derivation.steps import Equation
@@ -89,6 +91,7 @@ def kernel_for(instances: Instances, scope: Scope) -> Kernel:
         for_all(member_of(nt.Call(F, INPUT[POINT]), nt.Braces(*pair)), member_of(F, name))
         for name, pair in outputs.items()
     ]
+    premises += _stated_members(problem)
     kernel = Kernel.assuming([*premises, *_stated_counts(problem)], sp.true, with_definitions(reader, named))
     kernel.premises = kernel.premises.given(t.holds(t.N, "=", size))
     if problem.ask in COMPUTED and "at" not in problem.data:
@@ -118,6 +121,16 @@ def _stated_counts(problem: Problem) -> Iterator[sp.Basic]:
                 yield nt.Chain(nt.Call(nt.Mark("VC"), name), "≤", most)
                 too_many = nt.Terms(nt.Floor(most), 1)  # points, to be shattered
                 yield nt.Chain(nt.Growth(name, too_many), "<", nt.Power(2, too_many))
+
+
+def _stated_members(problem: Problem) -> Iterator[sp.Basic]:
+    """State what a list or a declared size says of the class."""
+    if "classes" not in problem.data and (size := stated_size(problem)) is not None:
+        yield nt.Chain(nt.Bars(nt.Restriction(CLASS)), "≤", size)
+        rows = problem.data["class"].get("predictions", ()) if problem.ask == "rademacher-bound" else ()
+        if 0 < sum(map(len, rows)) <= _MOST_POINTS**2:
+            squares = (nt.Terms(0, *(nt.Power(notation_of(k), 2) for k in row)) for row in rows)
+            yield nt.Chain(written_line("maxnorm(F, 2)"), "≤", nt.Root(nt.Largest(0, *squares)))
 
 
 def _over_a_distribution(reader: CostReader, instances: Instances, scope: Scope) -> CostReader:
