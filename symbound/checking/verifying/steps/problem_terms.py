@@ -51,12 +51,14 @@ from symbound.kernel.problems.laws import Law
 from symbound.kernel.step_rules import Kernel, NotShown
 from symbound.kernel.term_reader import Reader
 from symbound.kernel.terms import Term
+from symbound.model.abstract_classes import AbstractClass
 
 GIVES_UP = (t.Unreadable, NotShown, Unknown, *UNFORESEEN)
 _MOST_POINTS, _MOST_COORDINATES = 12, 8  # that are written out
 _CONVENTIONS = {"absolute": (1, t.AbsoluteComplexity), "bartlett-mendelson": (2, t.AbsoluteComplexity)}
 _SAMPLED = ("rademacher", "expected-rademacher")
 _DELTA = sp.Symbol("delta")
+_LOSSES = nt.Call(nt.Mark("loss"), CLASS)
 
 
 def kernel_for(instances: Instances, scope: Scope) -> Kernel:
@@ -241,9 +243,13 @@ def _with_parameters_named(members: sp.Basic, constants: Collection[str]) -> sp.
 
 
 def _outputs(scope: Scope, instances: Instances) -> Iterator[tuple[sp.Basic, list[sp.Expr]]]:
-    """Yield each class of classifiers whose labelings the steps speak of, with its two values."""
+    """Yield each class of classifiers whose labelings or losses the steps speak of, with its two values."""
     sides = sp.Tuple(*(side for step in instances.result.derivation for side in (step.left, step.right)))
-    for name in sp.ordered({each.args[0] for each in nodes(sides, "Growth", "Restriction")}):
+    names = {each.args[0] for each in nodes(sides, "Growth", "Restriction")}
+    with suppress(*GIVES_UP):
+        is_meant = sides.has(_LOSSES) or isinstance(instances.problem.subject, AbstractClass)
+        names |= {CLASS} if is_meant and family_of(scope, CLASS).outputs(scope) else set()
+    for name in sp.ordered(names):
         with suppress(*GIVES_UP):
             if len(pair := predicted(scope, family_of(scope, name))) == 2:
                 yield name, pair
