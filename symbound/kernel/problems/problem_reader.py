@@ -215,6 +215,9 @@ class ProblemReader(Reader):
                 t.All(*(t.holds(self._name(name, ()), "=", value) for name, value in each.items()))
                 for each in cases
             )
+        if marks(node) == ["="] and all(type(k) is nt.Row and k.args[1:] for k in node.args[::2]):
+            pairs = zip(node.args[0].args, node.args[2].args, strict=True)
+            return t.All(*(t.holds(self(a), "=", self(b)) for a, b in pairs))
         return super().statement(node)
 
     def _Extremum(self, mark: sp.Basic, body: sp.Basic, conditions: sp.Basic) -> Term:
