@@ -30,6 +30,7 @@ from symbound.checking.verifying.evaluation.node_inspection import (
 )
 from symbound.checking.verifying.evaluation.scope import Scope
 from symbound.checking.verifying.problems.class_notation import family_of
+from symbound.checking.verifying.problems.cost_formula import cost_formula
 from symbound.checking.verifying.problems.instance_conditions import as_links
 from symbound.checking.verifying.problems.listed_outcomes import in_order
 from symbound.checking.verifying.problems.verified_problem import Problem, notation_of
@@ -83,6 +84,7 @@ def kernel_for(instances: Instances, scope: Scope) -> Kernel:
         if kind(members) == "Braces" and chain_operator(members.args[0]) == ":":
             reader = replace(reader, parameter_ranges=members.args[0].args[2])
     named += [Equation(sp.Symbol(name), value) for name, value in instances.stated.items()]
+    named += _losses(scope)
     # A bound is written in δ, whatever the problem calls it.
     stated = problem.quantities.get("delta") if problem.ask not in _SAMPLED else None
     if stated is not None and _DELTA.name not in {*names_in(stated), *problem.constants.names}:
@@ -106,6 +108,16 @@ def observed(problem: Problem) -> list[sp.Basic]:
     """What the problem states of the sample at hand, besides its points."""
     stated = problem.quantities.get("empirical_cost")
     return [] if stated is None else [nt.Chain(st.EmpiricalRisk(C, F), "=", stated)]
+
+
+def _losses(scope: Scope) -> Iterator[Equation]:
+    """Define the loss class. A cost table gives 0 to the pairs that it does not list, which cannot occur."""
+    with suppress(*GIVES_UP):
+        formula, own = cost_formula(scope.world).xreplace({sp.nan: sp.S.Zero}), nt.Call(nt.Mark("cost"), F, Y)
+        yield from [
+            Equation(own, formula),
+            Equation(_LOSSES, nt.Braces(nt.Chain(own, ":", member_of(F, CLASS)))),
+        ]
 
 
 def _count(problem: Problem) -> str | None:
