@@ -34,6 +34,7 @@ class ProblemReader(Reader):
     is_over_samples: bool = False  # whether a plain E is the mean over the sample and the signs
     count: str | None = None  # the name of the whole number that is solved for
     parameter_ranges: sp.Basic = field(default_factory=nt.Listing)  # as the class declares them
+    declared: frozenset[str] = frozenset()  # the problem's constants, which no class takes as parameters
     unknowns: dict[object, int] = field(default_factory=dict)
     classifiers: frozenset[sp.Basic] = frozenset()  # the classes whose outputs are -1 and +1
     facts: list[Term] = field(default_factory=list)  # about the enclosures and the roots that were read

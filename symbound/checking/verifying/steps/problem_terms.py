@@ -76,6 +76,7 @@ def kernel_for(instances: Instances, scope: Scope) -> Kernel:
         complexity=_CONVENTIONS.get(str(instances.result.convention), (1, t.Complexity)),
         is_over_samples=problem.ask == "expected-rademacher",
         count=_count(problem),
+        declared=frozenset(problem.constants.names),
         classifiers=frozenset(name for name, pair in outputs.items() if pair == [-1, 1]),
         cost=cost if (cost := Costs.of(problem).formula) in (ZERO_ONE, SQUARED) else None,
     )
@@ -204,6 +205,8 @@ def with_definitions(reader: CostReader, definitions: Iterable[Equation]) -> Cos
     for equation in definitions:
         left, right = equation.left, equation.right
         if kind(left) == "Script":
+            with suppress(Unknown):
+                right = _with_parameters_named(right, {*reader.declared, *meanings, N.name})
             meanings[left.args[0].name] = partial(_class, right)
         elif left.is_Symbol and not left.is_Indexed:
             meanings[left.name] = partial(_value, left.name, right)
