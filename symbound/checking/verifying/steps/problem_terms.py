@@ -40,7 +40,7 @@ from symbound.checking.verifying.steps.instances import Instances
 from symbound.checking.verifying.steps.theorem_constants import stated_size
 from symbound.checking.verifying.steps.verdicts import UNFORESEEN
 from symbound.derivation import notation as nt
-from symbound.derivation.claim_notation import for_all, member_of
+from symbound.derivation.claim_notation import RANDOM_NODES, for_all, member_of
 from symbound.derivation.indices import INPUT, LABEL, POINT
 from symbound.derivation.lemma_notation import written_line
 from symbound.derivation.notation import probability_nodes as st
@@ -97,6 +97,7 @@ def kernel_for(instances: Instances, scope: Scope) -> Kernel:
         for name, pair in outputs.items()
     ]
     premises += _stated_members(problem)
+    premises += _listed_labels(instances, scope, outputs[CLASS]) if CLASS in outputs else ()
     kernel = Kernel.assuming([*premises, *_stated_counts(problem)], sp.true, with_definitions(reader, named))
     kernel.premises = kernel.premises.given(t.holds(t.N, "=", size))
     if problem.ask in COMPUTED and "at" not in problem.data:
@@ -119,6 +120,16 @@ def _losses(scope: Scope) -> Iterator[Equation]:
             Equation(own, formula),
             Equation(_LOSSES, nt.Braces(nt.Chain(own, ":", member_of(F, CLASS)))),
         ]
+
+
+def _listed_labels(instances: Instances, scope: Scope, outputs: Sequence[sp.Expr]) -> Iterator[sp.Basic]:
+    """State that each listed label is an output. It is a sum, since a new point may have another label."""
+    sides = sp.Tuple(*(side for step in instances.result.derivation for side in (step.left, step.right)))
+    labels = scope.world.labels if {"points", "y"} <= instances.problem.data.keys() else None
+    if labels is not None and sides.has(_LOSSES) and not sides.has(*RANDOM_NODES):
+        is_output = nt.joined("or", [nt.Chain(LABEL[POINT], "=", each) for each in outputs])
+        if {*ar.floats(labels).ravel()} <= {*map(float, outputs)}:
+            yield nt.Chain(nt.Total(nt.Call(nt.Mark("indicator"), is_output), POINT, N), "=", N)
 
 
 def _count(problem: Problem) -> str | None:
