@@ -9,7 +9,7 @@ from symbound.derivation import notation as nt
 from symbound.derivation.name_clashes import AuxiliarySymbol
 from symbound.derivation.notation import probability_nodes as st
 from symbound.derivation.notation.textbook_form import factored
-from symbound.derivation.steps import Equation, Proof, Step, listed, say
+from symbound.derivation.steps import Equation, Proof, Step, at, listed, say
 from symbound.lemmas.arithmetic_lemmas import EVALUATION
 from symbound.lemmas.inequality_lemmas import LOG_TANGENT, ONE_POWER, ONE_ROOT
 from symbound.numerics.binomials import BinomialSum
@@ -56,7 +56,8 @@ def enough_points(
         relaxed = {log: bound.xreplace({log_n: sp.log(n)}) for log, bound in logs.items()}
         roots = (_root_over((n * term**2).xreplace(relaxed), n) for term in terms)
         reason = say("For every {}, {}.", nt.Chain(n, "≥", 1), listed(counts, " and "))
-        working.at_most(nt.terms(*roots), ONE_POWER, reason)
+        uses = [at(q=log.args[0], a=power[0], p=power[1], m=n) for log, power in powers.items() if power]
+        working.at_most(nt.terms(*roots), ONE_POWER, reason, bindings=uses)
     under_root = nt.Root(nt.Over(nt.terms(nt.product(slope, st.Log(n)), level), n))
     if len(terms) > 1:
         reason = say("The square of this sum is at most {} times the sum of the squares.", len(terms))

@@ -9,7 +9,7 @@ from symbound.complexity.mean_plans import Term
 from symbound.complexity.methods import means_of
 from symbound.derivation import notation as nt
 from symbound.derivation.notation.textbook_form import enclosure, factored
-from symbound.derivation.steps import Equation, Proof, say
+from symbound.derivation.steps import Equation, Proof, at, say
 from symbound.lemmas.proof_lemmas import LINEARITY
 from symbound.lemmas.sign_lemmas import ODD_PART
 from symbound.model.sets.interval import Interval
@@ -74,7 +74,9 @@ def add_means(
         reason = say("The expectation of a sum is the sum of the expectations.")
         if has_lone_sum:
             reason += say(" Each sign has mean 0, so a signed sum on its own has mean 0 and drops out.")
-        proof.equals(scaled(total), LINEARITY, reason)
+        # The supremum splits as it did when its odd part was separated.
+        uses = [use for step in proof.steps[-1:] if step.lemma == ODD_PART for use in step.bindings]
+        proof.equals(scaled(total), LINEARITY, reason, bindings=uses)
     replay(proof, total, scaled, means)
 
 
@@ -100,7 +102,10 @@ def terms_of(
         M_OF_SIGNS,
     )
     body = nt.Terms(M_OF_SIGNS, -linear, nt.Bars(linear))
-    proof.equals(scaled(mean(body)), ODD_PART, reason, equations=[Equation(linear, written_form(odd))])
+    feature, even = objective.sums.features.get(linear), nt.Terms(objective.signed.written(), -linear)
+    uses = [] if feature is None else [at(z=M_OF_SIGNS, e=even, u=feature)]
+    equations = [Equation(linear, written_form(odd))]
+    proof.equals(scaled(mean(body)), ODD_PART, reason, equations=equations, bindings=uses)
     return [*_summands(objective.signed), Term(sp.S.One, SupportScore(_UNIT, (linear,)), nt.Bars(linear))]
 
 

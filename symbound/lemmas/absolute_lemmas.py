@@ -87,6 +87,7 @@ ABSOLUTE_SUPREMUM = Lemma(
                 ),
             ),
         ),
+        Form("Esigma(sup(abs(sum(sigma*f)), f in F)) <= 2*Esigma(sup(sum(sigma*f), f in F))", "0 in F"),
     ),
 )
 FROM_STANDARD = Lemma(

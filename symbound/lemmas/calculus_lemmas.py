@@ -38,6 +38,7 @@ TRANSLATION = Lemma(
         ),
     ),
 )
+_LIPSCHITZ = "mu >= 0; every(abs(phi(f, x) - phi(g, x)) <= mu*abs(f - g), f in F, g in F)"
 CONTRACTION = Lemma(
     "contraction",
     "Contraction",
@@ -46,7 +47,7 @@ CONTRACTION = Lemma(
     forms=(
         Form(
             "R(compose(phi(f, x), F)) <= mu*R(F)",
-            "mu >= 0; every(abs(phi(f, x) - phi(g, x)) <= mu*abs(f - g), f in F, g in F)",
+            _LIPSCHITZ,
             "On the values of {F}, the map from {t} to {phi(t, x)} is {mu}-Lipschitz.",
             (
                 Link(
@@ -94,6 +95,7 @@ CONTRACTION = Lemma(
                 ),
             ),
         ),
+        Form("Esigma(sup(sum(sigma*phi(f, x)), f in F)) <= mu*Esigma(sup(sum(sigma*f), f in F))", _LIPSCHITZ),
     ),
 )
 
@@ -309,6 +311,8 @@ MASSART = Lemma(
                 ),
             ),
         ),
+        Form("R(F) <= r*sqrt(2*log(m))/n", "size(F) <= m; maxnorm(F, 2) <= r"),
+        Form("R(F) <= ((b - a)/2)*sqrt(n)*sqrt(2*log(m))/n", "size(F) <= m; F in [a, b]"),
     ),
 )
 GROWTH_BOUND = Lemma(
@@ -476,6 +480,7 @@ CONVEX_HULL = Lemma(
             "Rabs(hull(F)) = Rabs(F)",
             why="A weighted mean of functions scores no more in size than the best of them.",
         ),
+        Form("sup(sum(s(x, sigma)*f), f in hull(F)) = sup(sum(s(x, sigma)*f), f in F)"),
     ),
 )
 MONOTONICITY = Lemma(
@@ -606,6 +611,8 @@ ZERO_ONE_LOSS_CLASS = Lemma(
                 Link("= R(H)/2", "fixed-signs", "A fair sign times a label is a fair sign.", "F = H; s = y"),
             ),
         ),
+        # Only the labels of the sample matter.
+        Form("R(indicator(H != y)) = R(H)/(b - a)", "a < b; H in {a, b}; sum(indicator(y = a or y = b)) = n"),
     ),
 )
 FIXED_SIGNS = Lemma(

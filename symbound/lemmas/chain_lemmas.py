@@ -19,6 +19,10 @@ KERNEL_TRACE = Lemma(
     "The trace",
     "E σ'Kσ = tr K. So the ball of radius B in the space of a kernel has R <= B sqrt(tr K)/n.",
     ("the kernel is positive semidefinite",),
+    forms=(
+        # The kernel is the inner product of the features u(x).
+        Form("Esigma(dot(sum(sigma*u(x)), sum(sigma*u(x)))) = sum(dot(u(x), u(x)))"),
+    ),
 )
 RELU_TWO_LAYER = Lemma(
     "relu-two-layer",

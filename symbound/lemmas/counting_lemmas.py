@@ -1,6 +1,6 @@
 """Labelings, growth and VC dimension."""
 
-from symbound.derivation.steps import Lemma
+from symbound.derivation.steps import Form, Lemma
 
 DECLARED_GROWTH = Lemma(
     "declared-growth", "The declared growth", "A class obeys the bound that it was declared with."
@@ -12,7 +12,12 @@ CRITICAL_VALUES = Lemma(
     "one value between each two of them, show every outcome.",
     ("each comparison holds one parameter",),
 )
-EXAMPLE = Lemma("example", "An example", "A maximum is at least the value at any one sample.")
+EXAMPLE = Lemma(
+    "example",
+    "An example",
+    "A maximum is at least the value at any one sample.",
+    forms=(Form("size(H) <= growth(H, n)"),),
+)
 COVER_COUNT = Lemma(
     "cover-count",
     "Cover's count",
@@ -50,6 +55,7 @@ SHATTERED_SET = Lemma(
     "Some set is shattered",
     "If there is some set of d points such that, for every labeling of it, some hypothesis gives that "
     "labeling, then the VC dimension is at least d.",
+    forms=(Form("VC(H) >= n", "H in {a, b}; size(H) >= 2^n"),),
 )
 ALL_FUNCTIONS = Lemma(
     "all-functions",
@@ -125,4 +131,9 @@ VC_COUNTING = Lemma(
     "No larger set is shattered",
     "A condition has no more labelings than the product of the numbers for its comparisons, and a union no "
     "more than the sum for its members. If that is below 2^n, no n points are shattered.",
+    forms=(
+        Form("size(compose(phi(f, g, x), F, G)) <= size(F)*size(G)"),
+        Form("size(union(F, G)) <= size(F) + size(G)"),
+        Form("VC(H) <= n - 1", "H in {a, b}; size(H) < 2^n"),
+    ),
 )

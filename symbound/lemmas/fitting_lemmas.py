@@ -1,6 +1,6 @@
 """Fits and choosing a class."""
 
-from symbound.derivation.steps import Lemma
+from symbound.derivation.steps import Form, Lemma
 
 SRM = Lemma(
     "srm",
@@ -50,6 +50,7 @@ NO_REGRET = Lemma(
     "Get every point right",
     "A labeling that gives each point its cheapest output has the least cost of all.",
     ("the class gives that labeling",),
+    forms=(Form("inf(sum(f), f in F) = sum(u(x))", "u(x) in F; u(x) <= F"),),
 )
 DUALITY_GAP = Lemma(
     "duality-gap",
@@ -78,6 +79,12 @@ EXCESS_SPLIT = Lemma(
     "C(f) - C(f*) is the approximation error, inf C over the class less C(f*), plus the estimation error, "
     "C(f) less that infimum. Neither is negative.",
     ("f is in the class",),
+    forms=(
+        # G holds the costs of all predictors, and F those of the class.
+        Form("risk(u(x)) - c = (inf(risk(f), f in F) - c) + (risk(u(x)) - inf(risk(f), f in F))"),
+        Form("inf(risk(f), f in F) <= risk(u(x))", "u(x) in F"),
+        Form("inf(risk(f), f in G) <= inf(risk(f), f in F)", "subset(F, G)"),
+    ),
 )
 PYTHAGORAS = Lemma(
     "excess-quadratic",
@@ -107,6 +114,7 @@ BEST_CASE = Lemma(
     "best-case",
     "Fit each case",
     "The least cost over a union of classes is the smallest of the least costs over each.",
+    forms=(Form("inf(a(f), f in union(F, G)) = min(inf(a(f), f in F), inf(a(f), f in G))"),),
 )
 REPRESENTER = Lemma(
     "representer",
@@ -133,6 +141,10 @@ NORMAL_EQUATIONS = Lemma(
     "For a positive semidefinite G, the minimisers of w'Gw - 2b'w + c are the solutions of Gw = b, and the "
     "minimum is c - b'w. Any two of them differ by a vector of the null space of G.",
     ("some solution meets the constraints",),
+    forms=(
+        # For one weight.
+        Form("inf(a*w^2 - 2*b*w + c, w in R) = c - b*v", "a >= 0; b = a*v"),
+    ),
 )
 FIRST_ORDER = Lemma(
     "first-order-optimality",
@@ -146,4 +158,5 @@ SECOND_MOMENTS = Lemma(
     "Multiply out the square",
     "If f(x) = w'φ(x), then E[(f(x) - y)^2] = w'Gw - 2b'w + E[y^2], with G = E[φφ'] and b = E[yφ].",
     ("the second moments are finite",),
+    forms=(Form("risk((dot(w, u(x)) - y)^2) = risk(dot(w, u(x))^2) - 2*dot(w, risk(y*u(x))) + risk(y^2)"),),
 )

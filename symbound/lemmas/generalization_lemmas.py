@@ -58,6 +58,13 @@ COST_LOSS_CLASS = Lemma(
     "If predictions are -1 or +1, and changing one changes its cost by at most Δ, the loss class has at most "
     "Δ/2 times the complexity of the class.",
     ("the class has two outputs",),
+    forms=(
+        Form(
+            "R(compose(phi(f, x), H)) <= (c/(b - a))*R(H)",
+            "a < b; c >= 0; H in {a, b}; "
+            "every(abs(phi(f, x) - phi(g, x)) <= c*indicator(f != g), f in H, g in H)",
+        ),
+    ),
 )
 FINITE_CLASS = Lemma(
     "finite-class",

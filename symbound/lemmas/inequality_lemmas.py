@@ -1,6 +1,6 @@
 """Test sets and inequalities."""
 
-from symbound.derivation.steps import Lemma
+from symbound.derivation.steps import Form, Lemma
 from symbound.lemmas.tail_formulas import (
     DECAY,
     ONE_COST,
@@ -90,6 +90,11 @@ REARRANGE = Lemma(
     "Rearrange",
     "Adding a term to both sides, or multiplying both by a positive factor, keeps an inequality. "
     "A negative factor reverses it.",
+    forms=(
+        Form("indicator(a + c <= b + c) = indicator(a <= b)"),
+        Form("indicator(c*a <= c*b) = indicator(a <= b)", "c > 0"),
+        Form("indicator(c*a <= c*b) = indicator(a >= b)", "c < 0"),
+    ),
 )
 BOTH_SIDES = Lemma(
     "monotone-map",
@@ -103,8 +108,14 @@ QUADRATIC = Lemma(
     "a t^2 + b t + c has one positive root, (-b + sqrt(b^2 - 4ac))/(2a). It is negative from 0 up to that "
     "root, and positive beyond.",
     ("a > 0", "c < 0"),
+    forms=(Form("sign(a*t^2 + b*t + c) = sign(t - (-b + sqrt(b^2 - 4*a*c))/(2*a))", "a > 0; c < 0; t >= 0"),),
 )
-ROUND_UP = Lemma("round-up", "Round up", "A whole number is at least t exactly when it is at least ceil(t).")
+ROUND_UP = Lemma(
+    "round-up",
+    "Round up",
+    "A whole number is at least t exactly when it is at least ceil(t).",
+    forms=(Form("indicator(floor(m) >= t) = indicator(floor(m) >= ceil(t))"),),
+)
 THRESHOLD = Lemma(
     "threshold",
     "What is asked",
@@ -122,16 +133,23 @@ ONE_POWER = Lemma(
     "Bound the count by one power",
     "A polynomial of degree p in n is at most n^p times the sum of its positive coefficients.",
     ("n >= 1",),
+    forms=(
+        # One term at a time, and then under a logarithm.
+        Form("q + c*m^k <= (a + max(c, 0))*m^p", "m >= 1; k <= p; q <= a*m^p"),
+        Form("log(q) <= log(a) + p*log(m)", "m >= 1; q > 0; q <= a*m^p"),
+    ),
 )
 ONE_ROOT = Lemma(
     "one-root",
     "Put all terms under one root",
     "sqrt(u_1) + ... + sqrt(u_k) <= sqrt(k (u_1 + ... + u_k)), by the Cauchy-Schwarz inequality.",
     ("no u_i is negative",),
+    forms=(Form("sum(sqrt(u(x))) <= sqrt(n*sum(u(x)))", "u(x) >= 0"),),
 )
 LOG_TANGENT = Lemma(
     "log-tangent",
     "Solve past the logarithm",
     "Every n >= 2a log(2a) + 2b has n >= a log n + b, since log n lies below its tangent at 2a.",
     ("a > 0",),
+    forms=(Form("a*log(m) + b <= m", "a > 0; m > 0; m >= 2*a*log(2*a) + 2*b"),),
 )

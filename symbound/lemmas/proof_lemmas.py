@@ -14,6 +14,9 @@ JENSEN = Lemma(
         ),
         Form("E(z(D)) <= sqrt(E(z(D)^2))"),
         Form("E(sqrt(z(D))) <= sqrt(E(z(D)))", "z(D) >= 0", "The square root is concave."),
+        # The same for a signed sum, with its mean square worked out.
+        Form("Esigma(abs(sum(sigma*u(x)))) <= sqrt(sum(u(x)^2))"),
+        Form("Esigma(sup(dot(w, sum(sigma*u(x))), norm(w, 2) <= 1)) <= sqrt(sum(norm(u(x), 2)^2))"),
     ),
 )
 LINEARITY = Lemma(
@@ -28,6 +31,7 @@ LINEARITY = Lemma(
         Form("E(a(D) + b(D)) = E(a(D)) + E(b(D))", why="The mean of a sum is the sum of the means."),
         Form("E(c*a(D)) = c*E(a(D))", why="A constant factor comes out of the mean."),
         Form("E(c) = c", why="This quantity does not depend on the sample."),
+        Form("Esigma(z(sigma)) = Esigma(e(sigma))", "z(sigma) = e(sigma) + sum(sigma*u(x))"),
     ),
     is_rule=True,
 )

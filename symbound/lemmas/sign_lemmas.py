@@ -14,6 +14,7 @@ DOMINANT_TERM = Lemma(
     "One term dominates",
     "If |a_1| is at least the sum of the other |a_i|, then E|Σ σ_i a_i| = |a_1|.",
     ("|a_1| >= |a_2| + ... + |a_n|",),
+    forms=(Form("Esigma(abs(sum(sigma*u(x)))) = max(abs(u(x)))", "sum(abs(u(x))) <= 2*max(abs(u(x)))"),),
 )
 SUM_POLYNOMIAL = Lemma(
     "sum-polynomial",
@@ -58,6 +59,7 @@ HAMMING_DISTANCE = Lemma(
     "hamming-distance",
     "Count the disagreements",
     "For h and σ in {-1, +1}^n, the sum of σ_i h_i is n minus twice the number of places where they differ.",
+    forms=(Form("sum(s(x)*u(x)) = n - 2*sum(indicator(s(x) != u(x)))", "s(x), u(x) in {-1, 1}"),),
 )
 WALK_MAX = Lemma(
     "walk-max",
@@ -93,11 +95,20 @@ MONTE_CARLO = Lemma(
     "of the expectation with probability at least 1 - δ.",
     ("the draws are independent", "m is fixed beforehand"),
 )
+# The last premise holds for all signs, so it is an equation.
+_ODD = "z(sigma) = e(sigma) + sum(sigma*u(x)); e(-sigma) <= e(sigma)"
 ODD_PART = Lemma(
     "odd-part",
     "Separate the part that changes sign",
     "If M(σ) - L(σ) is the same for σ and -σ, and L is linear, then max(M(σ), M(-σ)) = M(σ) - L(σ) + |L(σ)|.",
     ("each parameter set is symmetric about its centre",),
+    forms=(
+        Form("max(z(sigma), z(-sigma)) = z(sigma) - sum(sigma*u(x)) + abs(sum(sigma*u(x)))", _ODD),
+        Form(
+            "Esigma(max(z(sigma), z(-sigma))) = Esigma(z(sigma) + abs(sum(sigma*u(x))))",
+            _ODD,
+        ),
+    ),
 )
 UNBOUNDED_DIRECTION = Lemma(
     "unbounded-direction",

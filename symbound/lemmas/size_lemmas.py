@@ -13,6 +13,11 @@ SAUER_SHELAH = Lemma(
             "H in {a, b}; VC(H) <= d",
             "The class {H} has two values, and shatters at most {d} points.",
         ),
+        # VC(H) looks only at the sample, so the last premise says that no larger set is shattered.
+        Form(
+            "growth(H, m) <= binomials(m, d)",
+            "H in {a, b}; m >= 1; m = floor(m); d >= 0; growth(H, floor(d) + 1) < 2^(floor(d) + 1)",
+        ),
     ),
 )
 _BINOMIAL_THEOREM = (

@@ -13,6 +13,11 @@ SUPPORT_LP_BALL = Lemma(
         Form("sup(dot(w, v), norm(w, 1) <= B) = B*norm(v, inf)", "B >= 0"),
         Form("sup(dot(w, v), norm(w, inf) <= B) = B*norm(v, 1)", "B >= 0"),
         Form("sup(w*v, abs(w) <= B) = B*abs(v)", "B >= 0"),
+        # A bias, whose supremum is over an interval.
+        Form(
+            "R(F) = ((u - l)/(2*n))*Esigma(abs(sum(sigma)))",
+            "l <= u; sup(sum(sigma*f), f in F) = sup(w*sum(sigma), w in [l, u])",
+        ),
     ),
 )
 SUPPORT_ELLIPSOID = Lemma(
@@ -22,6 +27,14 @@ SUPPORT_ELLIPSOID = Lemma(
     "For a singular A this holds with the pseudo-inverse if v is orthogonal to the null space; otherwise it "
     "is infinite.",
     ("A is symmetric and positive semidefinite", "B >= 0"),
+    forms=(
+        # For two weights, where A has the rows (a, b) and (b, c).
+        Form(
+            "sup(w*u + z*v, w in R, z in R, (w - p)^2*a + 2*b*(w - p)*(z - q) + c*(z - q)^2 <= B^2) = "
+            "p*u + q*v + B*sqrt((c*u^2 - 2*b*u*v + a*v^2)/(a*c - b^2))",
+            "a > 0; a*c > b^2; B > 0",
+        ),
+    ),
 )
 SUPPORT_FINITE = Lemma(
     "support-finite",

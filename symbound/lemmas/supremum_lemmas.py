@@ -13,6 +13,7 @@ RECODING = Lemma(
     "recoding",
     "Write it with signs",
     "A function with two values a < b is (a + b)/2 + ((b - a)/2) h, where h takes the values -1 and +1.",
+    forms=(Form("u(x) = (a + b)/2 + ((b - a)/2)*sign(u(x) - (a + b)/2)", "a < b; u(x) in {a, b}"),),
 )
 CANDIDATES = Lemma(
     "critical-points",
@@ -47,6 +48,10 @@ HOMOGENEITY = Lemma(
     "If the functions of F are those of U multiplied by one factor c, then R(F) = |c| R(U). For c >= 0, each "
     "supremum over F is c times that over U.",
     ("rescaling the parameters maps the one parameter set onto the other",),
+    forms=(
+        Form("R(F) = abs(c)*R(G)", "F = c*G"),
+        Form("sup(sum(sigma*f), f in F) = c*sup(sum(sigma*f), f in G)", "c >= 0; F = c*G"),
+    ),
 )
 NESTED_CLASSES = Lemma(
     "nested-classes",
@@ -61,6 +66,11 @@ POINT_BY_POINT = Lemma(
     "Each point on its own",
     "If every prediction at x_i lies in [a_i, b_i], then each term of a sum over the points lies between its "
     "least and its greatest value on that interval. In particular R(F) <= (1/n) Σ (b_i - a_i)/2.",
+    forms=(
+        Form("R(F) <= mean((b(x) - a(x))/2)", "F in [a(x), b(x)]"),
+        Form("sup(sum(phi(f, x)), f in F) <= sum(b(x))", "every(phi(f, x) <= b(x), f in F)"),
+        Form("sum(a(x)) <= inf(sum(phi(f, x)), f in F)", "every(a(x) <= phi(f, x), f in F)"),
+    ),
 )
 SUPREMUM = Lemma(
     "supremum",

@@ -1,6 +1,6 @@
 """Bias and variance."""
 
-from symbound.derivation.steps import Lemma
+from symbound.derivation.steps import Form, Lemma
 
 _RESIDUAL = "the label is a hypothesis plus a residual that is independent of the features"
 
@@ -41,6 +41,7 @@ SAME_LAW = Lemma(
     "If f is fixed before the dataset is drawn, cost(f(X_i), Y_i) has the law of cost(f(X), Y). So the "
     "empirical cost of f has expectation C(f).",
     ("f does not depend on the dataset", "every point has the law of a test point"),
+    forms=(Form("E(mean(u(x))) = risk(u(x))"),),
 )
 CROWDED_INPUTS = Lemma(
     "crowded-inputs",
@@ -80,6 +81,7 @@ SAMPLE_VARIANCE = Lemma(
     "The mean squared distance of n independent copies of Z from their own mean has expectation "
     "(n - 1)/n · Var(Z).",
     ("Z has a finite second moment",),
+    forms=(Form("E(mean((u(x) - mean(u(x)))^2)) = ((n - 1)/n)*risk((u(x) - risk(u(x)))^2)"),),
 )
 RESIDUAL_FREEDOM = Lemma(
     "residual-freedom",
@@ -122,6 +124,10 @@ BIAS_VARIANCE = Lemma(
     "At a fixed x, E(f_D(x) - Y)² = (E f_D(x) - f*(x))² + Var f_D(x) + Var(Y | x), where f*(x) = E[Y | x]. "
     "The average over x is taken last.",
     ("the squared cost", "finite second moments", "the test point is independent of the dataset"),
+    forms=(
+        # At one x, so that the label is all that varies at a new point.
+        Form("E(risk((z(D) - y)^2)) = (E(z(D)) - risk(y))^2 + E((z(D) - E(z(D)))^2) + risk((y - risk(y))^2)"),
+    ),
 )
 INFINITE_SPREAD = Lemma(
     "infinite-spread",
@@ -129,6 +135,7 @@ INFINITE_SPREAD = Lemma(
     "The mean squared distance of a prediction from an independent label is at least the prediction's "
     "variance.",
     ("the test point is independent of the dataset",),
+    forms=(Form("E((z(D) - E(z(D)))^2) <= E(risk((z(D) - y)^2))"),),
 )
 THREE_TERMS = Lemma(
     "three-terms",

@@ -109,12 +109,12 @@ class Capacity:
         """Bound the log of the growth function at `size` points. The steps show that number as `written`."""
         subject = st.Log(nt.Growth(name, written))
         if form != "best":
-            return self._by_sauer(Proof(subject), written, size, form)
+            return self._by_sauer(name, written, size, form)
         if not isinstance(self.hypotheses, AbstractClass | FiniteClass):
             return self._by_formula(Proof(subject), written, size)
         options = []
         if self.stated("vc_dimension") is not None:
-            options.append(self._by_sauer(Proof(subject), written, size, "sauer"))
+            options.append(self._by_sauer(name, written, size, "sauer"))
         if (count := self.stated("size")) is not None:
             options.append(self._by_size(Proof(subject), written, size, count))
         if (formula := self.stated("growth")) is not None:
@@ -155,9 +155,11 @@ class Capacity:
         bound = "Sauer's sum" if steps[0].lemma == SAUER_SHELAH else "a count"
         return LogGrowth(proof, "the exact growth function" if found.kind == "exact" else bound)
 
-    def _by_sauer(self, proof: Proof, written: sp.Expr, size: sp.Expr, form: str) -> LogGrowth:
+    def _by_sauer(self, name: sp.Expr, written: sp.Expr, size: sp.Expr, form: str) -> LogGrowth:
         d, why = self._vc
-        proof.at_most(st.Log(nt.Binomials(written, d)), SAUER_SHELAH, why)
+        proof = Proof(st.Log(nt.Growth(name, written)))
+        use = at(H=name, m=written, d=d, a=-1, b=1)
+        proof.at_most(st.Log(nt.Binomials(written, d)), SAUER_SHELAH, why, bindings=[use])
         if form == "sauer" or d == 0:
             self._put_in(proof, BinomialSum(SIZE, d), size)
             return LogGrowth(proof, "Sauer's sum")
@@ -177,7 +179,7 @@ class Capacity:
             line, points = st.Log(count), nt.plain(written)
             if points.free_symbols:
                 line = nt.Shown(line, log_of(points**d + 1))
-            proof.at_most(line, SAUER_POLYNOMIAL, reason)
+            proof.at_most(line, SAUER_POLYNOMIAL, reason, bindings=[at(m=written, d=d)])
             self._put_in(proof, formula, size)
         return LogGrowth(proof, "the polynomial bound n^d + 1", is_concave=False)
 

@@ -3,8 +3,8 @@
 import sympy as sp
 
 from symbound.derivation import notation as nt
-from symbound.derivation.indices import INPUT, POINT
-from symbound.derivation.steps import Lemma, Prose, say
+from symbound.derivation.indices import INPUT, POINT, SIGMA
+from symbound.derivation.steps import Lemma, Prose, at, say
 from symbound.errors import UnsupportedError
 from symbound.lemmas.calculus_lemmas import CONVEX_HULL, MINKOWSKI_SUM, SCALING, ZERO_ONE_LOSS_CLASS
 from symbound.lemmas.supremum_lemmas import UNION_SUPREMUM
@@ -91,6 +91,9 @@ def _reduce_by_parts(objective: Objective, before: sp.Expr, named: Named, factor
     suprema = [objective.over_class(part.name, factor) for part in named.parts]
     lemma, reason = BY_PARTS[type(whole)]
     after = (nt.Largest if isinstance(whole, Union) else nt.Terms)(*suprema)
-    objective.rewrite(before, after if isinstance(whole, Sum | Union) else suprema[0], lemma, reason)
+    uses = [at(F=named.parts[0].name, s=nt.product(factor, SIGMA[POINT]))] if isinstance(whole, Hull) else []
+    objective.rewrite(
+        before, after if isinstance(whole, Sum | Union) else suprema[0], lemma, reason, bindings=uses
+    )
     scores = tuple(_reduce(objective, supremum, part, factor) for supremum, part in zip(suprema, named.parts))
     return MaxScore(scores) if isinstance(whole, Union) else SumScore(scores)

@@ -197,6 +197,9 @@ class Evaluator:
     def over(self, word, term, ranges, scope):
         if not ranges:
             return [self.value(term, scope)]
+        *free, last = ranges
+        if free and last.kind == "compare" and all(each.children[1].kind == "reals" for each in free):
+            return [self.jointly(word, term, list(map(parameter, free)), last, scope)]
         name, domain = parameter(ranges[0]), ranges[0].children[1]
 
         def inner(value):
@@ -218,6 +221,22 @@ class Evaluator:
         if not values and word not in ("sum", "prod"):
             raise Undefined(f"{word} over an empty set")
         return [t for value in values for t in inner(value)]
+
+    def jointly(self, word, term, names, condition, scope):
+        """The best value over some numbers that one condition links."""
+
+        def at(entries):
+            return Scope({**scope.bound, **dict(zip(names, entries))}, *scope[1:])
+
+        def margin(entries):
+            return min(each for test in self.tests(condition, at(entries)) for each in test.margins())
+
+        side = {max: 1, min: -1}[FOLDS[word]]
+        try:
+            best = best_point(lambda w: side * self.value(term, at(w)), margin, len(names))
+        except NotImplementedError:
+            raise OverflowError from None  # the set is too large for the search, so this case does not count
+        return self.value(term, at(best))
 
     def search(self, function, domain, scope):
         if domain.kind == "reals":

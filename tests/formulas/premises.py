@@ -107,6 +107,16 @@ class Builder:
         for name in sorted(names & world.classes.keys()):
             while len(world.classes[name]) > 1 and not self.holds([premise]):
                 world.classes[name].pop()
+        if not self.holds([premise]):
+            self.use_constants(names, [world.constants[name] for name in constants])
+
+    def use_constants(self, names, values):
+        """Make these columns take the values, and these classes the constant functions with the values."""
+        world = self.world
+        for name in sorted(names & world.columns.keys()) if values else ():
+            world.columns[name] = self.draw.choices(values, k=len(world.points))
+        for name in sorted(names & world.classes.keys()) if values else ():
+            world.classes[name] = [(value,) * len(world.points) for value in dict.fromkeys(values)]
 
     def include(self, inner, outer):
         """Add members to the outer class, or draw the inner one from it."""

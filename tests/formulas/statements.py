@@ -89,6 +89,12 @@ class Statement:
         return self.uses("E", "P", "Rn", "risk", "ghost", "growth", "D")
 
     @cached_property
+    def searches(self):
+        """Whether some supremum is over numbers or vectors."""
+        ranges = (each for node in self.nodes if node.operation == "sup" for each in node.children[1:])
+        return any(each.children[1].kind != "members" for each in ranges)
+
+    @cached_property
     def sees_order(self):
         """Whether two samples with the same points in another order can give different values."""
         arguments = (part for node in self.nodes if is_schematic(node) for part in node.walk())

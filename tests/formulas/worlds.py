@@ -20,7 +20,7 @@ SCALES = (1, 1, 1, 1, 1, 1, 1 / 2, 2, 1 / 16, 16)
 NUMBERS = (0, 1, 1, 1, -1, 2, 2, -2, 3, 4, 7, 1 / 2, -1 / 2, 3 / 2, 1 / 4, 3 / 4, 1 / 32, 11 / 4, -3, 12)
 SIZES = (1, 1, 1, 1, 2, 2, 2, 2, 2, 3, 3, 3, 4, 4, 5, 6, 8, 12, 20, 40)
 CURVES = (lambda t: t, lambda t: t, abs, lambda t: max(t, 0), math.tanh, lambda t: abs(abs(t) - 1) - 1)
-EFFORT = 400
+EFFORT, SEARCH = 400, 40  # a search for a supremum counts as that many terms
 
 
 def palette(draw):
@@ -114,6 +114,7 @@ def effort(statement, n, support):
     if support:
         samples = support**n if statement.sees_order else math.comb(n + support - 1, n)
     signs = 2**n if statement.uses("sigma", "Esigma", "VC") else 1
+    signs *= SEARCH if signs > 1 and statement.searches else 1
     by_matrix = 2**n / 8 if statement.uses("R", "Rabs", "Rbm", "Rn") else 1
     return n * samples ** (1 + statement.uses("ghost")) * max(signs, by_matrix)
 

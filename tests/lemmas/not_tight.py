@@ -23,6 +23,10 @@ NOT_TIGHT = {
         "given 0, given 0'": "With a negative a or b, no q meets the last premise."
     },
     ("contraction", "R(compose(phi(f, x), F)) <= mu*R(F)"): {"given 0": ONE_MEMBER},
+    ("contraction", "Esigma(sup(sum(sigma*phi(f, x)), f in F)) <= mu*Esigma(sup(sum(sigma*f), f in F))"): {
+        "given 0": ONE_MEMBER
+    },
+    ("cost-loss-class", "R(compose(phi(f, x), H)) <= (c/(b - a))*R(H)"): {"given 0": ONE_MEMBER},
     (
         "desymmetrization",
         "E(Rabs(F))/2 - sup(abs(risk(f)), f in F)/(2*sqrt(n)) <= E(sup(abs(mean(f) - risk(f)), f in F))",
@@ -30,13 +34,23 @@ NOT_TIGHT = {
     ("growth-bound", "R(H) <= ((b - a)/2)*sqrt(2*log(growth(H, n))/n)"): {"side, 2, 2'": MANY_MEMBERS},
     ("growth-bound", "R(H) <= sqrt(2*log(size(H))/n)"): {"side, 2, given 1": MANY_MEMBERS},
     ("growth-bound", "R(H) <= ((b - a)/2)*sqrt(2*log(size(H))/n)"): {"side, 2, 2'": MANY_MEMBERS},
+    ("homogeneity", "sup(sum(sigma*f), f in F) = c*sup(sum(sigma*f), f in G)"): {
+        "given 0": "No case has a factor between -0.1 and 0."
+    },
     ("khintchine", "Rabs(F) <= maxnorm(F, 2)/n"): {
         "2": "Small cases attain it with one entry that is not 0, and then all norms agree."
     },
     ("largest-of-positive", "exp(lambda*sup(a(f), f in F)) <= sum(exp(lambda*a(f)), f in F)"): {
         "given 0": "On a finite class it holds for every lambda."
     },
+    ("log-tangent", "a*log(m) + b <= m"): {
+        "side, given 2, given 2', given 2''": "The sides are at least a apart: the tangent's -a is dropped.",
+        "given 0": "No case has an m between -0.1 and 0.",
+    },
     ("massart", "R(F) <= r*sqrt(2*log(size(F)))/n"): {"side, 2, given 2": MANY_MEMBERS},
+    ("massart", "R(F) <= r*sqrt(2*log(m))/n"): {"side, 2, given 2": MANY_MEMBERS},
+    ("massart", "R(F) <= ((b - a)/2)*sqrt(n)*sqrt(2*log(m))/n"): {"side, 2, 2'": MANY_MEMBERS},
+    ("one-power", "log(q) <= log(a) + p*log(m)"): {"given 1": "It holds for every positive m."},
     ("one-scale", "R(F) <= t + r*sqrt(2*log(cover(F, t)))/n"): {"side, 2, given 2": MANY_MEMBERS},
     ("product-of-indicators", "R(F*G) <= R(F) + R(G)"): {
         "given 0, given 0'": "It holds when the lower value of one class is any number in [-1, 1]."
@@ -51,6 +65,15 @@ NOT_TIGHT = {
     },
     ("sauer-power", "binomials(m, d) <= (m + 1)^d"): {"given 0'": "For a negative d the sum is empty."},
     ("sauer-polynomial", "binomials(m, d) <= m^d + 1"): {"given 0": "For a negative d the sum is empty."},
+    ("sauer-shelah", "growth(H, m) <= binomials(m, d)"): {
+        "given 1": "It holds for m = 0 too.",
+        "given 0": "For a negative d, no class meets the last premise.",
+        "given 1'": "The number of points must be whole.",
+    },
+    ("shattered-set", "VC(H) >= n"): {"given 2": "Rounded up, 1.8^n is 2^n for n below 3."},
+    ("support-ellipsoid", all_lemmas()["support-ellipsoid"].forms[0].claim): {
+        "given 0, given 2": "Without this premise the set is unbounded, and the search cannot judge the case."
+    },
     ("support-lp-ball", "sup(dot(w, v), norm(w, 1) <= B) = B*norm(v, inf)"): {
         "1": "It holds for every p in (0, 1], since those balls have the same convex hull."
     },

@@ -59,7 +59,13 @@ def of_losses(case: Case, form: str) -> BoundedQuantity:
 
     def through(inner: BoundedQuantity) -> BoundedQuantity:
         proof = Proof(complexity_name(form, LOSSES))
-        proof.advance(step.relation, nt.product(step.factor, inner.name), step.lemma, step.reason)
+        proof.advance(
+            step.relation,
+            nt.product(step.factor, inner.name),
+            step.lemma,
+            step.reason,
+            bindings=[step.values],
+        )
         proof.steps += inner.steps
         written = textbook(step.factor * inner.value)
         if proof.current != inner.name:

@@ -9,9 +9,10 @@ from symbound import mentions
 from symbound.bounds.cost_range import written_range
 from symbound.bounds.guarantees.bound_case import Case
 from symbound.derivation import notation as nt
+from symbound.derivation.claim_notation import Y
 from symbound.derivation.indices import LABEL, POINT
 from symbound.derivation.notation.textbook_form import factored
-from symbound.derivation.steps import Lemma, Prose, say
+from symbound.derivation.steps import Instance, Lemma, Prose, at, say
 from symbound.errors import InputError, argument
 from symbound.language.to_sympy import Reader
 from symbound.lemmas.calculus_lemmas import CONTRACTION, ZERO_ONE_LOSS_CLASS
@@ -22,6 +23,8 @@ from symbound.model.function_classes import FiniteClass
 from symbound.model.labels import SIGNS, declared_labels, spelled
 from symbound.model.lipschitz import slope_bound
 from symbound.model.spans import Span, hull, largest
+from symbound.solving.lemma_filling import function_of
+from symbound.suprema.rewrites import CLASS, FUNCTION
 
 DECLARE_SUPPORT = (
     "Bound the parameters, and declare where all points and labels lie, as in ",
@@ -38,6 +41,7 @@ _OTHER_THEOREMS = (
     ', or "lipschitz-regression" with a cost such as "absolute" or "hinge".',
 )
 _T = sp.Dummy("t", real=True)
+_COST_OF_F = function_of([FUNCTION], nt.Call(nt.Mark("cost"), FUNCTION, Y))
 
 
 @dataclass(frozen=True)
@@ -62,6 +66,7 @@ class Reduction:
     factor: sp.Expr
     lemma: Lemma
     reason: Prose
+    values: Instance
 
 
 def named_cost(case: Case) -> Cost:
@@ -204,19 +209,21 @@ def reduction(case: Case) -> Reduction:
     cost, slope = named_cost(case), cost_lipschitz_constant(case)
     if case.outputs is None:
         reason = say("As a function of the prediction, the cost has slope at most {}.", factored(slope))
-        return Reduction("≤", slope, CONTRACTION, reason)
-    gap = case.outputs[1] - case.outputs[0]
+        return Reduction("≤", slope, CONTRACTION, reason, at(F=CLASS, phi=_COST_OF_F, mu=slope))
+    low, high = case.outputs
+    gap = high - low
     if cost._name == "zero_one" and (case.coding or not case.has_open_labels):
         reason = say(
             "At each point the cost is a constant, plus or minus {} times the prediction. Constants and "
             "fixed signs change no complexity.",
             slope,
         )
-        return Reduction("=", slope, ZERO_ONE_LOSS_CLASS, reason)
+        return Reduction("=", slope, ZERO_ONE_LOSS_CLASS, reason, at(H=CLASS, a=low, b=high))
     reason = say(
         "The two predictions are {} apart, and their costs at most {} apart.", gap, factored(slope * gap)
     )
-    return Reduction("≤", slope, COST_LOSS_CLASS, reason)
+    values = at(H=CLASS, phi=_COST_OF_F, a=low, b=high, c=slope * gap)
+    return Reduction("≤", slope, COST_LOSS_CLASS, reason, values)
 
 
 def _predictions(case: Case) -> Span:

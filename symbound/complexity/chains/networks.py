@@ -13,7 +13,7 @@ from symbound.derivation import notation as nt
 from symbound.derivation.indices import COORDINATE
 from symbound.derivation.name_clashes import AuxiliarySymbol
 from symbound.derivation.notation import probability_nodes as st
-from symbound.derivation.steps import Given, Proof, Prose, say
+from symbound.derivation.steps import Given, Proof, Prose, at, say
 from symbound.lemmas.absolute_lemmas import ABSOLUTE_SUPREMUM
 from symbound.lemmas.calculus_lemmas import CONTRACTION
 from symbound.lemmas.chain_lemmas import GOLOWICH_DEPTH, RELU_TWO_LAYER
@@ -21,8 +21,13 @@ from symbound.lemmas.proof_lemmas import JENSEN
 from symbound.model.abstract_classes import ReluNetwork
 from symbound.model.norms import NormBall
 from symbound.model.spans import Span, scaled
+from symbound.solving.lemma_filling import function_of
 
-_U, _W = AuxiliarySymbol("u"), AuxiliarySymbol("w")
+_T, _U, _W = map(AuxiliarySymbol, "tuw")
+
+
+def _relu(inside: sp.Expr) -> sp.Expr:
+    return nt.Call(nt.Mark("relu"), inside)
 
 
 def network_part(network: ReluNetwork, name: sp.Expr, search: ChainSearch) -> Part:
@@ -50,7 +55,7 @@ def _given(name: sp.Expr, norms: Sequence[sp.Expr]) -> Given:
     matrices = [sp.Symbol(f"W{k}") for k in range(1, len(norms) + 1)]
     formula = nt.Product(matrices[0], sp.Symbol("x"))
     for matrix in matrices[1:] if len(norms) <= 4 else [nt.Mark("…"), matrices[-1]]:
-        formula = nt.Product(matrix, nt.Call(nt.Mark("relu"), formula))
+        formula = nt.Product(matrix, _relu(formula))
     bounds = (nt.Chain(nt.Norm(matrix, sp.Symbol("F")), "≤", norm) for matrix, norm in zip(matrices, norms))
     members = nt.Chain(nt.Chain(sp.Symbol("x"), "↦", formula), ":", nt.Listing(*bounds))
     words = say("Networks of any width, with one output and no biases. The norms are Frobenius norms.")
@@ -61,11 +66,13 @@ def two_layers(size: sp.Expr, features: Features, why: Prose, part: Part) -> Ite
     """Bound a two-layer ReLU network with Σ |w_j|·‖u_j‖ <= size. `why` says why that inequality holds."""
     search, proof = part.search, Proof(part.complexity)
 
+    ball, score = nt.Chain(features.norm(_U, 2), "≤", 1), nt.Inner(_U, features.point)
+
     def best(body: sp.Expr, factor: sp.Expr) -> sp.Expr:
-        supremum = nt.Sup(body, nt.Listing(_U), nt.Chain(features.norm(_U, 2), "≤", 1))
+        supremum = nt.Sup(body, nt.Listing(_U), ball)
         return nt.Product(search.over_n(factor), nt.Mean(supremum))
 
-    unit = search.signed_sum(nt.Call(nt.Mark("relu"), nt.Inner(_U, features.point)))
+    unit = search.signed_sum(_relu(score))
     paths = st.Summation(
         nt.Product(nt.Bars(st.Sub(_W, COORDINATE)), nt.Norm(st.Sub(_U, COORDINATE), 2)), COORDINATE
     )
@@ -83,11 +90,18 @@ def two_layers(size: sp.Expr, features: Features, why: Prose, part: Part) -> Ite
         "the signs and for their negatives, which have the same mean.",
         nt.Chain(_U, "=", 0),
     )
-    proof.at_most(best(unit, 2 * size), ABSOLUTE_SUPREMUM, reason)
-    linear = search.signed_sum(nt.Inner(_U, features.point))
-    proof.at_most(best(linear, 2 * size), CONTRACTION, say("ReLU is 1-Lipschitz, so it can be dropped."))
+    proof.at_most(
+        best(unit, 2 * size),
+        ABSOLUTE_SUPREMUM,
+        reason,
+        bindings=[at(F=nt.Braces(nt.Chain(_relu(score), ":", ball)))],
+    )
+    use = at(F=nt.Braces(nt.Chain(score, ":", ball)), phi=function_of([_T], _relu(_T)), mu=1)
+    reason = say("ReLU is 1-Lipschitz, so it can be dropped.")
+    proof.at_most(best(search.signed_sum(score), 2 * size), CONTRACTION, reason, bindings=[use])
     reason = say("This is a linear class in the unit ball. Use Cauchy-Schwarz, and then Jensen's inequality.")
-    proof.at_most(nt.Product(search.over_n(2 * size), features.root_of_squares), JENSEN, reason)
+    line = nt.Product(search.over_n(2 * size), features.root_of_squares)
+    proof.at_most(line, JENSEN, reason, bindings=[at(u=features.point)])
     features.put_in_squares(proof, 2 * size)
     yield Route.of(RELU_TWO_LAYER.name, proof)
 

@@ -131,10 +131,12 @@ class _Chains:
             walk,
         )
         line = nt.Product(self.search.over_n(reach), nt.Mean(nt.Bars(walk)))
-        proof.advance("=" if self.ball.is_tight else "≤", line, SUPPORT_LP_BALL, reason)
+        middle = self.ball.middle[0] * self.features.point
+        use = at(F=self.part.name, l=middle - reach, u=middle + reach)
+        proof.advance("=" if self.ball.is_tight else "≤", line, SUPPORT_LP_BALL, reason, bindings=[use])
         square = nt.Chain(nt.Mean(nt.Power(nt.Row(walk), 2)), "=", self.n)
         reason = say("A mean is at most the root of the mean square, and {} for independent signs.", square)
-        conclude(proof, reach / sp.sqrt(self.part.context.size), JENSEN, reason)
+        conclude(proof, reach / sp.sqrt(self.part.context.size), JENSEN, reason, bindings=[at(u=1)])
         return Route.of(LINEAR_L2.name, proof)
 
     def euclidean(self) -> Route:

@@ -7,7 +7,7 @@ import sympy as sp
 from symbound.complexity.expected.expected_problem import SAMPLE, ExpectedRademacher
 from symbound.derivation import notation as nt
 from symbound.derivation.notation import probability_nodes as st
-from symbound.derivation.steps import Given, Proof, say
+from symbound.derivation.steps import Given, Proof, at, say
 from symbound.lemmas.calculus_lemmas import CONVEX_HULL, ZERO_ONE_LOSS_CLASS
 from symbound.model.class_tree import Hull, ZeroOneLoss
 from symbound.model.function_classes import AllFunctions
@@ -58,7 +58,7 @@ class InnerClass:
             reason = say(
                 "A signed sum is linear in the function, so no weighted mean beats the best function."
             )
-            proof.equals(after, CONVEX_HULL, reason)
+            proof.equals(after, CONVEX_HULL, reason, bindings=[at(F=self.named.name)])
         elif self.wrapper is ZeroOneLoss:
             reason = say(
                 "At each point the loss is a constant, plus or minus {} times the prediction. The constant "

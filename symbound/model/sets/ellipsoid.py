@@ -9,7 +9,7 @@ from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.name_clashes import AuxiliarySymbol
 from symbound.derivation.notation.textbook_form import factored, relation_mark
-from symbound.derivation.steps import Prose, say
+from symbound.derivation.steps import Instance, Prose, at, say
 from symbound.lemmas.support_lemmas import SUPPORT_ELLIPSOID
 from symbound.model.recognition.constraints import Knowledge, Symbols
 from symbound.model.recognition.norm_constraints import as_powers, require_radius, root_of
@@ -86,6 +86,12 @@ class Ellipsoid(RoundSet):
     def written_support(self, v: Vector) -> sp.Expr:
         spread = nt.product(factored(self.radius), nt.Root(_written_form(self.inverse, v)))
         return nt.terms(nt.combination(self.middle, v), spread)
+
+    def instance(self, v: Vector) -> Instance:
+        if len(v) != 2 or self.null_space or self.operator != "<=":
+            return ()
+        ((a, b), (_, c)), (p, q) = self.matrix, self.middle
+        return at(u=v[0], v=v[1], p=p, q=q, a=a, b=b, c=c, B=self.radius)
 
     def explanation(self, v: Vector) -> Prose:
         a, c, w, z = AuxiliarySymbol("A"), AuxiliarySymbol("c"), sp.Symbol("w"), AuxiliarySymbol("v")
