@@ -10,7 +10,7 @@ from functools import cache
 import pytest
 
 import symbound as sb
-from tests.checking.test_verify_tampering import change, numbers, set_right, verdict_on
+from tests.checking.test_verify_tampering import change, numbers, scaled, set_right, verdict_on
 
 H, R, D = sb.HypothesisClass, sb.empirical_rademacher, sb.Distribution
 LINES, CUTS, CONSTANTS = H("w0 + w1*x", "w0, w1 in [-1, 1]"), sb.classes.thresholds(), H("c", "c in R")
@@ -43,6 +43,11 @@ ASKS = {
     "folds": lambda: sb.cross_validate([CUTS], WORDS, folds=[[0, 1], [2, 3]]),
     "counterexample": lambda: sb.falsify("R(union(F, G)) <= R(F) + R(G)").counterexample,
     "abstract": lambda: sb.rademacher_bound(sb.AbstractClass(vc_dimension=10), n=100),
+    "contraction": lambda: sb.rademacher_bound(H("tanh(dot(w, x))", "norm(w, 2) <= 1"), [(1, 0), (1, 1)]),
+    "on a sample": lambda: sb.generalization_bound(
+        CUTS, sample=WORDS, predictor={"t": 2}, theorem="lecture-theorem"
+    ),
+    "any signs": lambda: sb.supremum(LINES, sb.Sample.symbolic("n")),
     "holdout": lambda: sb.holdout_bound(errors=3, n=200, two_sided=True),
     "bound": lambda: sb.generalization_bound(CUTS, n=50, empirical_cost=0.1, theorem="lecture-theorem"),
 }
@@ -153,9 +158,33 @@ def test_a_lower_limit_may_not_be_rounded_up():
         ("classifier", "empirical-risk-minimisation"),
         ("weights", "bias-variance"),
         ("estimate", "simulated-fits"),
+        ("contraction", "contraction"),
     ],
 )
 def test_a_step_that_the_answer_needs_cannot_be_dropped(name, lemma):
     data, index = last_step(name, lemma)
     del data["steps"][index]
+    assert is_rejected(data)
+
+
+@pytest.mark.slow
+def test_a_bound_cannot_use_an_empirical_cost_that_is_not_worked_out():
+    data, index = last_step("on a sample", "mean-cost")
+    del data["steps"][index + 1]
+    assert is_rejected(data)
+
+
+@pytest.mark.slow
+def test_a_maximiser_in_the_signs_is_tried_on_many_signs():
+    data = json.loads(saved("any signs"))
+    change(numbers(data["witness"])[0], random.Random(0))  # the sum of the signs begins at 2
+    assert is_rejected(data)
+
+
+@pytest.mark.slow
+def test_an_enclosure_must_be_that_of_its_own_equation():
+    data, index = last_step("doubtful", "monotonicity")
+    for k in range(len(data["steps"]) - 1, index - 1, -1):
+        set_right(data, k, scaled(data["steps"][k]["right"], "2"))
+    data["exact"] |= {name: scaled(data["exact"][name], "2") for name in ("value", "lower", "upper")}
     assert is_rejected(data)

@@ -6,11 +6,18 @@ from dataclasses import replace
 
 import sympy as sp
 
-from symbound.checking.verifying.answers.answer_case import Case
+from symbound.checking.verifying.answers.answer_case import Answer, Case
 from symbound.checking.verifying.classes import function_families as fa
 from symbound.checking.verifying.evaluation import array_arithmetic as ar
 from symbound.checking.verifying.evaluation.array_arithmetic import Unknown, Wrong
-from symbound.checking.verifying.evaluation.node_inspection import CLASS, N, comparisons, kind
+from symbound.checking.verifying.evaluation.node_inspection import (
+    CLASS,
+    N,
+    comparisons,
+    kind,
+    mark_name,
+    nodes,
+)
 from symbound.checking.verifying.evaluation.scope import Rows, Scope
 from symbound.checking.verifying.evaluation.symbolic_checks import degree
 from symbound.checking.verifying.problems.declared_families import declared_family
@@ -28,6 +35,8 @@ _SIGN_VECTORS = 8
 
 def complexity_bound(case: Case) -> Verdict:
     case.is_about("Complexity", "ExpectedComplexity")
+    if not {"F", "H"} & set(map(mark_name, nodes(case.subject, "Script"))):
+        raise Wrong("the last step's chain is about another class than the problem's")
     is_expected = case.scope.world.problem.distribution is not None
     return case.encloses(st.ExpectedComplexity(CLASS, N) if is_expected else nt.Complexity(CLASS))
 
@@ -35,13 +44,16 @@ def complexity_bound(case: Case) -> Verdict:
 def supremum(case: Case) -> Verdict:
     """Check the supremum. If it is a formula in the signs, try it on further sign vectors too."""
     case.is_about("Call")
-    scope, size = case.scope, case.scope.world.size or 0
-    verdict = case.encloses(_SUPREMUM)
+    return _for_any_signs(case, lambda each: each.encloses(_SUPREMUM))
+
+
+def _for_any_signs(case: Case, check: Answer) -> Verdict:
+    scope, size, verdict = case.scope, case.scope.world.size or 0, check(case)
     if verdict.has_passed and "signs" not in scope.world.problem.data and size <= EXACT_SIGNS:
         for signs in scope.world.random(18).permutation(all_signs(size))[:_SIGN_VECTORS]:
             inner = replace(scope, tables={**scope.tables, "sigma": Rows(signs[None])})
             with suppress(Unknown):
-                replace(case, scope=inner).encloses(_SUPREMUM)
+                check(replace(case, scope=inner))
     return verdict
 
 
@@ -53,9 +65,9 @@ def maximiser(case: Case) -> Verdict:
         return witnesses.attains(case.scope, case.result.witness, case.result.lower, "≥").as_tested(
             "it is in the class, and reaches the lower end"
         )
-    return witnesses.attains(case.scope, case.result.witness, case.result.value).as_tested(
-        "it is in the class, and attains the value"
-    )
+    return _for_any_signs(
+        case, lambda each: witnesses.attains(each.scope, case.result.witness, case.result.value)
+    ).as_tested("it is in the class, and attains the value")
 
 
 def labelings(case: Case) -> Verdict:

@@ -39,7 +39,8 @@ def _lacks(
         return False
     if ends := {found.end(node, direction)[0] for direction in directions} - {node}:
         rest = StepRelations({key: value for key, value in found.stated.items() if key != node})
-        return all(_lacks(end, right, rest, directions, (*needed, "Sup", "MaxOf")) for end in ends)
+        unfinished = ("Sup", "MaxOf", *["Total"] * (kind(node) == "EmpiricalRisk"))
+        return all(_lacks(end, right, rest, directions, (*needed, *unfinished)) for end in ends)
     if kind(node) in needed and not any(node.args[0].has(each) for each in found.stated if not each.is_Atom):
         return True
     return any(_lacks(part, right, found, directions, needed) for part in node.args)
