@@ -25,7 +25,13 @@ from symbound.checking.verifying.steps.equations import claims_of, defining
 from symbound.checking.verifying.steps.instances import Instances
 from symbound.checking.verifying.steps.kernel_check import KernelCheck
 from symbound.checking.verifying.steps.relation_check import judge
-from symbound.checking.verifying.steps.verdicts import BY_SIMULATION, UNFORESEEN, Verdict, across_instances
+from symbound.checking.verifying.steps.verdicts import (
+    BY_SEARCH,
+    BY_SIMULATION,
+    UNFORESEEN,
+    Verdict,
+    across_instances,
+)
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Step
 from symbound.kernel.step_rules import WrongLemma, cited
@@ -162,7 +168,9 @@ class StepChecker:
                 derived.status == "failed" and is_put_in
             ):
                 verdict = derived
-        elif verdict.reason.startswith(BY_SIMULATION) and (own or step.lemma.name == "evaluation"):
+        elif (verdict.reason.startswith(BY_SIMULATION) and (own or step.lemma.name == "evaluation")) or (
+            verdict.reason.startswith(BY_SEARCH) and own and relation == "≈"
+        ):
             verdict = derived if (derived := following()).status == "failed" else verdict
         if verdict.status == "tested" and relation == "=":
             with suppress(*UNFORESEEN):
