@@ -142,6 +142,7 @@ class Knowledge:
             variables = [value := t.fresh(t.AtPoint("f"))]
             ranges = t.Member(value, inner)
         known = self._with(ranges, variables)
+        known = replace(known, parameters=(*known.parameters, value)) if value == 0 else known
         found = list(islice(known._members(outer, ()), 4 * _MOST_CHOICES))
         # The same member must serve at every point, so each is tried alone.
         found.sort(key=lambda each: each[0] != value)

@@ -60,13 +60,17 @@ class Norm(Operator):
 
     is_nonnegative = True
 
+    @classmethod
+    def of(cls, *parts: sp.Basic) -> Term:
+        return sp.S.Zero if parts[0] == 0 else cls(*parts)
+
 
 class Dot(Operator):
     """Dot(vector, vector), where the coordinates are not listed."""
 
     @classmethod
     def of(cls, *parts: sp.Basic) -> Term:
-        return cls(*sp.ordered(parts))
+        return sp.S.Zero if 0 in parts else cls(*sp.ordered(parts))
 
 
 class Binomial(Operator):

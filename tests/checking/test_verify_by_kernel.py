@@ -63,6 +63,16 @@ IN_PART = {
     "on points": lambda: sb.generalization_bound(
         STEPS, sample=LABELLED, predictor={"t": 2}, theorem="lecture-theorem"
     ),
+    "noise": lambda: sb.expected_cost(
+        "x1*x2", "x1 ~ Uniform(0, 1); x2 ~ Normal(x1, 2); y ~ Normal(x1 + x2, x1)", cost="squared"
+    ),
+    "renamed": lambda: sb.bias_variance(H("w*x", "w in R"), "x ~ Uniform{1, 2}; y ~ Normal(w*x, 1)", n=2),
+    "recoded": lambda: sb.expected_cost("sign(x)", "x ~ Uniform{-1, 1}; y ~ Bernoulli(1/4)"),
+    "listed": lambda: sb.empirical_rademacher(H("w*x", "w in {1, 2, 3}, w^2 <= 5"), [1, 2]),
+    "0 and 1": lambda: sb.empirical_rademacher(H("indicator(x >= t)", "t in R"), [1, 2]),
+    "latent": lambda: sb.optimal_predictor(
+        "x0 ~ Normal(0, 1); x ~ Uniform(0, 1); y ~ Normal(x + x0, 1)", cost="squared"
+    ),
     "selection": lambda: sb.select_class([STEPS, sb.classes.intervals()], LABELLED),
 }
 
@@ -97,7 +107,9 @@ def test_the_kernel_alone_proves_no_step_that_is_slightly_off(name, monkeypatch)
                 alone = replace(self, kernel=replace(self.kernel), observed=list(self.observed))
                 tried.append(twin)
                 proved.extend([twin] * bool(check(alone, twin, scope, Verdict("tested", "unseen"), asides)))
-        return check(self, step, scope, verdict, asides)
+        found = check(self, step, scope, verdict, asides)
+        proved.extend([step] * self.is_at_odds)
+        return found
 
     monkeypatch.setattr(KernelCheck, "check", with_false_twins)
     result = (IN_PART[name] if name in IN_PART else RESULTS[name][0])()
@@ -144,3 +156,50 @@ def test_a_counterexample_must_meet_the_premises_of_its_problem(premises):
     data = json.loads(sb.falsify("R(union(F, G)) <= R(F) + R(G)").counterexample.to_json())
     data["problem"]["premises"] = premises
     assert "does not hold" in sb.verify(sb.Result.from_json(json.dumps(data))).failures[0].reason
+
+
+def proves(result, left, relation, right):
+    """Whether the kernel alone proves one more step after those of the result."""
+    more = Step(left, relation, sp.S(right), all_lemmas()["evaluation"], (), bindings=((),))
+    longer = replace(result, derivation=replace(result.derivation, steps=(*result.derivation, more)))
+    found, check = [], KernelCheck.check
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(KernelCheck, "check", lambda *parts: found.append(check(*parts)))
+        sb.verify(replace(longer, alternatives=(), parts={}))
+    return bool(found[-1])
+
+
+def test_a_letter_of_the_page_may_be_a_random_variable():
+    result, z = sb.expected_cost("2*x", "x ~ Normal(0, 1); y ~ Normal(x, 1)", cost="squared"), sp.Symbol("z")
+    assert not proves(result, st.Expectation(z**2), "=", nt.Power(st.Expectation(z), 2))
+    assert proves(result, st.Expectation(sp.Symbol("y") ** 2), "=", 2)
+
+
+def test_a_case_need_be_defined_only_where_it_applies():
+    result = sb.supremum(H("a*w - w^3*x", "|w| <= 1", constants="a in R"), [1], [1])
+    assert not proves(result, nt.Bars(sp.Symbol("a")), "=", sp.Symbol("a"))
+
+
+def test_a_new_name_for_the_weights_does_not_bind_the_old_ones():
+    result, (w, w0) = sb.erm(H("w0 + w1*x", "w0, w1 in R"), LABELLED, cost="squared"), sp.symbols("w w0")
+    assert not proves(result, st.Extremum("min", w0**2, w), "=", w0**2)
+
+
+def test_a_parameter_may_be_called_d():
+    hypotheses, x = H("max(a*x, d)", "|a| <= 1, |d| <= 1"), "x ~ Uniform(0, 1)"
+    assert sb.verify(sb.rademacher_bound(hypotheses, n=100, distribution=x)).ok
+    result = sb.empirical_rademacher(H("a*x + d", "|a| <= 1, |d| <= 1"), [1, 2])
+    assert not proves(result, result.derivation[0].left, "=", sp.Rational(1))
+    assert proves(result, result.derivation[0].left, "=", sp.Rational(3, 2))
+
+
+def test_a_constant_of_the_problem_is_not_fitted():
+    result = sb.bias_variance(H("c", constants="c in R"), "x ~ Uniform(0, 1); y ~ Normal(x, 1)", n=3)
+    assert not proves(result, st.Expectation(sp.Symbol("c"), nt.Script("D")), "=", sp.S.Half)
+
+
+def test_nothing_is_proved_after_a_step_that_the_facts_contradict():
+    result = sb.empirical_rademacher(LINES, [1, 2])
+    false = Step(result.derivation[0].left, "=", sp.S(-1), all_lemmas()["evaluation"], (), bindings=((),))
+    longer = replace(result, derivation=replace(result.derivation, steps=(*result.derivation, false)))
+    assert proves(result, sp.Symbol("B"), "≥", 0) and not proves(longer, sp.Symbol("B"), "≤", 0)

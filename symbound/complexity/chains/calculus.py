@@ -9,7 +9,7 @@ from typing import Unpack
 
 import sympy as sp
 
-from symbound.complexity.chains.operands import Operands
+from symbound.complexity.chains.class_operands import Operands
 from symbound.complexity.chains.route import Part, Route, bound_through, conclude
 from symbound.derivation import notation as nt
 from symbound.derivation.claim_notation import member_of

@@ -11,7 +11,13 @@ from symbound.derivation import notation as nt
 from symbound.derivation.claim_notation import SAMPLE, X, Y
 from symbound.derivation.notation import probability_nodes as st
 from symbound.kernel import terms as t
-from symbound.kernel.problems.laws import Law, OverDatasets, given_the_input, given_the_rest, joint_densities
+from symbound.kernel.problems.law_means import (
+    Law,
+    OverDatasets,
+    given_the_input,
+    given_the_rest,
+    joint_densities,
+)
 from symbound.kernel.problems.problem_reader import ProblemReader
 from symbound.kernel.term_reader import items, marks
 from symbound.kernel.terms import Term, Unreadable
@@ -26,12 +32,17 @@ class CostReader(ProblemReader):
     cost: sp.Basic | None = None  # in f and y
     predictors: Mapping[sp.Basic, sp.Basic] = field(default_factory=dict)  # the formula of each, in x
     laws: Sequence[Law] = ()  # in an order in which the variables can be drawn
+    has_distribution: bool = False  # and so any letter that is not declared may be a random variable
     is_over_points: bool = False  # whether a plain E is the mean over the dataset and a new point
     actions: sp.Basic | None = None  # a set that holds a best prediction, and only allowed ones
 
     def _name(self, name: str, arguments: Sequence[sp.Basic]) -> Term:
         drawn = (law.variable for law in self.laws if law.variable.name == name not in self.variables)
-        return next(drawn, None) or super()._name(name, arguments)
+        value = next(drawn, None) or super()._name(name, arguments)
+        is_letter = type(value) is sp.Symbol and value.name == name not in {*self.declared, "n"}
+        return (
+            self.unknown(name, *self._of_the_point({"x"})) if is_letter and self.has_distribution else value
+        )
 
     def _of_the_point(self, names: set[str]) -> list[Term]:
         drawn = [law.variable for law in self.laws]

@@ -10,6 +10,7 @@ from sympy.core.symbol import Str
 from symbound.derivation import notation as nt
 from symbound.derivation.claim_notation import SAMPLE
 from symbound.derivation.indices import POINT
+from symbound.derivation.notation import probability_nodes as st
 from symbound.kernel import terms as t
 from symbound.kernel.problems.integrals import integral
 from symbound.kernel.problems.written_out import SignOf
@@ -118,6 +119,9 @@ class ProblemReader(Reader):
         if base.name == "sigma" and point.is_Integer and not coordinate and (self.sign / t.Sign()).is_Integer:
             return SignOf(point) * self.sign / t.Sign()
         if point.is_Symbol and point.name == POINT.name and base.name in self.variables and not coordinate:
+            signed = {t.Member(self.variables[base.name], self.members(each)) for each in self.classifiers}
+            if not any(signed.intersection(t.each_of(ranges)) for ranges, _ in self.ranges):
+                raise Unreadable("a label is -1 or +1, whatever the outputs of its class are")
             return self.variables[base.name]
         return Reader._Indexed(replace(self, constants={}), base, point, *coordinate)
 
@@ -176,7 +180,10 @@ class ProblemReader(Reader):
         if (body, conditions) == (nt.Bars(nt.Restriction(members)), nt.Chain(nt.Bars(SAMPLE), "=", size)):
             return self._Growth(members, size)
         if cases := self.listed_values(conditions):
-            return t.Top.of(*(self.sup_at(nt.Sup(body, listed, conditions), each)[0] for each in cases))
+            found = [self.sup_at(nt.Sup(body, listed, conditions), each) for each in cases]
+            if {inside for _, inside in found} - {t.FALSE} != {t.TRUE}:
+                raise Unreadable("it is not plain which of the listed values are allowed")
+            return t.Top.of(*(value for value, inside in found if inside == t.TRUE))
         return super()._Sup(body, listed, conditions)
 
     def listed_values(self, conditions: sp.Basic) -> list[dict[str, Term]]:
@@ -205,7 +212,10 @@ class ProblemReader(Reader):
         rest = [name for name in items(listed) if name.is_Symbol and name.name not in values]
         if any(clause.has(*rest) for clause in held if rest):
             raise Unreadable("a condition links these parameters to others")
-        inside = t.All(*map(there.statement, held))
+        # The clause that lists these values holds at them, even if they are not numbers.
+        own = [k for k in held if values in self.listed_values(k)]
+        each_held = [there.statement(k) for k in held if k not in own]
+        inside = t.FALSE if t.FALSE in each_held else t.All(*each_held)
         if not rest and not others:
             return there(body), inside
         return there._Sup(body, nt.Listing(*rest), nt.Listing(*others)), inside
@@ -227,15 +237,17 @@ class ProblemReader(Reader):
                 raise Unreadable("it is not plain how these labelings are written")
             conditions = nt.Chain(conditions.args[0], "∈", labelings.args[0])
         elif conditions != POINT and all(each.is_Symbol for each in items(conditions)):
-            conditions = self._declared_ranges(items(conditions))
+            conditions = self._declared_ranges(items(conditions), body)
         return super()._Extremum(mark, body, conditions)
 
-    def _declared_ranges(self, names: Sequence[sp.Basic]) -> sp.Basic:
+    def _declared_ranges(self, names: Sequence[sp.Basic], body: sp.Basic) -> sp.Basic:
         """The conditions that are left out under min_w. A new name for the weights needs them to be free."""
         clauses = _clauses(self.parameter_ranges)
-        if {*map(str, names)} == {name for each in clauses for name in subjects(each)}:
+        parameters = {name for each in clauses for name in subjects(each)}
+        if {*map(str, names)} == parameters:
             return self.parameter_ranges
-        if not clauses or any(marks(each) != ["∈"] or each.args[2] != _REALS for each in clauses):
+        is_mixed = any(each.name in parameters for each in body.atoms(sp.Symbol)) or body.has(st.Sub)
+        if is_mixed or not clauses or any(marks(each) != ["∈"] or each.args[2] != _REALS for each in clauses):
             raise Unreadable("it is not plain where these names range")
         return nt.Chain(nt.Listing(*names), "∈", _REALS)
 
@@ -246,7 +258,9 @@ class ProblemReader(Reader):
         name, _, condition = parts[0].args
         whole = nt.Listing(nt.Chain(name, "≥", 1), nt.Chain(name, "=", nt.Ceiling(name)))
         inner, ranges, variables = self._within(whole, [name])
-        least = -t.Sup.of(-inner(name), t.All(ranges, inner.statement(condition)), *variables)
+        if any(map(t.is_quantity, t.parts_of(meets := inner.statement(condition)))):
+            raise Unreadable("a quantity may change with the number of points")
+        least = -t.Sup.of(-inner(name), t.All(ranges, meets), *variables)
         if marks(condition) == ["≥"] and condition.args[0] == name and not condition.args[2].has(name):
             self.facts.append(t.holds(least, "=", t.Top.of(sp.S.One, self._Ceiling(condition.args[2]))))
         return least
@@ -265,7 +279,21 @@ class ProblemReader(Reader):
         return super()._Expectation(body, *over)
 
     def _Cases(self, value: sp.Basic, condition: sp.Basic, otherwise: sp.Basic) -> Term:
-        return t.If.of(self.statement(condition), self(value), self(otherwise))
+        holds = self.statement(condition)
+        return t.If.of(holds, self._where(holds, value), self._where(t.Not.of(holds), otherwise))
+
+    def _where(self, condition: Term, value: sp.Basic) -> Term:
+        """Read one case, which need be defined only where it applies."""
+        if self.is_class:
+            return self(value)
+        inner = replace(self, ranges=[], needs=[], facts=[])
+        found = inner(value)
+        if inner.facts and self.ranges:
+            raise Unreadable("what is known of this case may depend on a bound variable")
+        self.facts.extend(t.either([t.Not.of(condition), each]) for each in inner.facts)
+        for each in inner.needs:
+            self._require(t.either([t.Not.of(condition), each]))
+        return found
 
     def _Piecewise(self, *arms: sp.Basic) -> Term:
         (value, condition), rest = arms[0].args, arms[1:]
@@ -273,7 +301,7 @@ class ProblemReader(Reader):
             return self(value)
         if not rest:
             raise Unreadable("a case is missing")
-        return t.If.of(self.statement(condition), self(value), self._Piecewise(*rest))
+        return self._Cases(value, condition, sp.Piecewise(*rest, evaluate=False))
 
     def _BinomialSum(self, top: sp.Basic, most: sp.Basic) -> Term:
         return self._Binomials(top, most)

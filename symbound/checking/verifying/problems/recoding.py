@@ -36,5 +36,5 @@ def is_recoded(world: ProblemInstance) -> bool:
     """Whether the cost reads the labels of a typed distribution as other numbers."""
     if not world.problem.laws:
         return False
-    labels = draw(world, 64, 1).names["y"]
+    labels = world.remembered("labels", lambda: _kinds(world))[:, None]
     return bool((ar.floats(as_read(world, labels)) != labels).any())

@@ -132,7 +132,9 @@ class Problem:
             names.add(self.distribution._source.dimension_name or "d")
         if not isinstance(self.dimension, int):
             names.add(str(self.dimension))
-        return (names | {"d", "d'"}) - self.constants.names
+        typed = (leaf for leaf in self.leaves if isinstance(leaf, cl.HypothesisClass))
+        parameters = {name for leaf in typed for name in leaf._declaration.parameters}
+        return (names | {"d", "d'"}) - self.constants.names - parameters
 
     @cached_property
     def losses(self) -> list[sp.Expr]:

@@ -28,15 +28,17 @@ from symbound.derivation.steps import Step
 from symbound.kernel import terms as t
 from symbound.kernel.problems import written_out
 from symbound.kernel.problems.cost_reader import CostReader
-from symbound.kernel.problems.laws import averaged
+from symbound.kernel.problems.law_means import averaged
 from symbound.kernel.step_rules import Kernel, NotShown, WrongLemma, cited
 from symbound.kernel.terms import Term
+from symbound.numerics.deadline import Deadline
 
 Rewrite = Callable[[Term], Term]
 _MOST_NODES, _MOST_NAMES, _LARGEST = 3_000, 30, 10**300  # of a step
 _OVER_ALL_SIGNS = ("enumeration", "pieces")
 _AROUND = ("Terms", "Product", "Row", "Largest", "Mean")
 _CASES = ("Cases", "Piecewise", "ExprCondPair")
+_FEW_QUESTIONS = 3
 _BY_ITSELF = Verdict("proved", "by the kernel's own laws")
 
 
@@ -52,6 +54,8 @@ class KernelCheck:
     stated: Collection[str]  # the keys of the problem
     # If the steps speak of all samples, what holds only for the one at hand is kept from the kernel's facts.
     observed: list[Term]
+    enclosures: frozenset[sp.Basic] = frozenset()  # that the earlier steps have shown
+    is_at_odds: bool = False  # with an earlier step, which is then false or was misread
 
     @classmethod
     def of(cls, instances: Instances, scope: Scope) -> "KernelCheck":
@@ -76,7 +80,7 @@ class KernelCheck:
         kernel.premises.arithmetic.allow(limits.KERNEL_STEP_QUESTIONS, limits.KERNEL_STEP_WORK, deadline)
         try:
             if verdict.status == "proved" and not lemma.forms and not any(step.bindings):
-                return None
+                raise NotShown("there is no need")
             for claim, own in asides.items():
                 with suppress(*GIVES_UP):
                     if own.status != "proved":
@@ -86,11 +90,29 @@ class KernelCheck:
         except WrongLemma as fault:
             return Verdict("failed", str(fault)) if step.bindings else None
         except GIVES_UP:
+            self.is_at_odds |= self._refutes(step)
             return None
         finally:
             for claim in (*asides, (step.left, step.relation, step.right)):
                 self._record(claim, is_general)
+            self.enclosures |= {*nodes(step.right, "Within")}
+        if self.is_at_odds:
+            return None
         return by_lemma(step) if lemma.is_rule or lemma.forms else _BY_ITSELF
+
+    def _refutes(self, step: Step) -> bool:
+        """Whether the facts contradict a step. From both together, anything would follow."""
+        kernel, claim = self.kernel, (step.left, step.relation, step.right)
+        kernel.premises.arithmetic.allow(_FEW_QUESTIONS, limits.KERNEL_WORK, Deadline.after(1))
+        with suppress(*GIVES_UP):
+            goal = t.TRUE if _is_long(claim) else kernel.reader.statement(nt.Chain(*claim))
+            return any(
+                kernel.premises.given(*more, *map(rewrite, kernel.conclusions)).proves(
+                    t.Not.of(rewrite(goal))
+                )
+                for rewrite, more, _ in self._ways(step, goal)
+            )
+        return False
 
     def _show_in_place(self, step: Step, facts: Sequence[Term]) -> bool:
         """Show the step. If that fails for an equation, show the parts that it rewrites."""
@@ -166,7 +188,9 @@ class KernelCheck:
     def _record(self, claim: Claim, is_general: bool) -> None:
         """Later steps are judged as if this one held."""
         (left, relation, right), kernel = claim, self.kernel
-        if _is_long(claim) or (relation == "≈" and not nodes(right, "Within")):
+        # The kernel takes an enclosure for one number, but two quantities may have the same one.
+        is_again = {*nodes(right, "Within")}.difference(nodes(left, "Within")) & self.enclosures
+        if _is_long(claim) or is_again or (relation == "≈" and not nodes(right, "Within")):
             return
         with suppress(*GIVES_UP):
             kernel.reader = replace(kernel.reader, needs=[])

@@ -8,6 +8,7 @@ from functools import partial
 import sympy as sp
 
 from symbound.checking.verifying.classes import function_families as fa
+from symbound.checking.verifying.classes.combined import Combined
 from symbound.checking.verifying.classes.outputs import predicted
 from symbound.checking.verifying.evaluation import array_arithmetic as ar
 from symbound.checking.verifying.evaluation.array_arithmetic import Unknown
@@ -33,6 +34,7 @@ from symbound.checking.verifying.problems.class_notation import family_of
 from symbound.checking.verifying.problems.cost_formula import cost_formula
 from symbound.checking.verifying.problems.instance_conditions import as_links
 from symbound.checking.verifying.problems.listed_outcomes import in_order
+from symbound.checking.verifying.problems.recoding import is_recoded
 from symbound.checking.verifying.problems.verified_problem import Problem, notation_of
 from symbound.checking.verifying.quantities.risk_values import COMPUTED
 from symbound.checking.verifying.steps.cost_notation import Costs
@@ -48,7 +50,7 @@ from symbound.derivation.notation.basic_nodes import as_basic
 from symbound.derivation.steps import Equation
 from symbound.kernel import terms as t
 from symbound.kernel.problems.cost_reader import FIT, OPTIMAL, CostReader
-from symbound.kernel.problems.laws import Law
+from symbound.kernel.problems.law_means import Law
 from symbound.kernel.step_rules import Kernel, NotShown
 from symbound.kernel.term_reader import Reader
 from symbound.kernel.terms import Term
@@ -76,7 +78,7 @@ def kernel_for(instances: Instances, scope: Scope) -> Kernel:
         complexity=_CONVENTIONS.get(str(instances.result.convention), (1, t.Complexity)),
         is_over_samples=problem.ask == "expected-rademacher",
         count=_count(problem),
-        declared=frozenset(problem.constants.names),
+        declared=frozenset({*instances.symbols, *problem.constants.names, *problem.dimension_names}),
         classifiers=frozenset(name for name, pair in outputs.items() if pair == [-1, 1]),
         cost=cost if (cost := Costs.of(problem).formula) in (ZERO_ONE, SQUARED) else None,
     )
@@ -91,7 +93,7 @@ def kernel_for(instances: Instances, scope: Scope) -> Kernel:
     if stated is not None and _DELTA.name not in {*names_in(stated), *problem.constants.names}:
         named.append(Equation(_DELTA, stated))
     premises = [*as_links(instances.declared), *instances.assumed.conditions, *problem.support]
-    premises += [nt.Chain(sp.Symbol("d"), "≥", 1)] * (not dimension and "d" not in problem.constants.names)
+    premises += [nt.Chain(sp.Symbol("d"), "≥", 1)] * (not dimension and "d" in problem.dimension_names)
     premises += [
         for_all(member_of(nt.Call(F, INPUT[POINT]), nt.Braces(*pair)), member_of(F, name))
         for name, pair in outputs.items()
@@ -100,8 +102,9 @@ def kernel_for(instances: Instances, scope: Scope) -> Kernel:
     premises += _listed_labels(instances, scope, outputs[CLASS]) if CLASS in outputs else ()
     kernel = Kernel.assuming([*premises, *_stated_counts(problem)], sp.true, with_definitions(reader, named))
     kernel.premises = kernel.premises.given(t.holds(t.N, "=", size))
+    assert isinstance(kernel.reader, CostReader)
+    kernel.reader = replace(kernel.reader, has_distribution=problem.ask in (*COMPUTED, "expected-rademacher"))
     if problem.ask in COMPUTED and "at" not in problem.data:
-        assert isinstance(kernel.reader, CostReader)
         kernel.reader = _over_a_distribution(kernel.reader, instances, scope)
     return kernel
 
@@ -168,6 +171,8 @@ def _over_a_distribution(reader: CostReader, instances: Instances, scope: Scope)
             predictors |= {F: given.formula.args[2]} if given.formula.args[0] == nt.Call(F, X) else {}
     reader = replace(reader, is_over_points=True, predictors=predictors)
     reader = replace(reader, actions=nt.Mark("R")) if has_any_action else reader
+    if is_recoded(scope.world):
+        return replace(reader, cost=None)  # it reads the labels in another way than they are drawn
     with suppress(*GIVES_UP):
         drawn = {name: t.AtPoint(name, real=True) for name, *_ in in_order(scope.world)}
         inner = replace(reader, variables=drawn)
@@ -183,9 +188,16 @@ def _over_a_distribution(reader: CostReader, instances: Instances, scope: Scope)
     family = family_of(scope, CLASS)
     if not isinstance(family, fa.Formula):
         raise Unknown("the class has no formula")
+    if family.sizes.keys() & {*reader.declared, *(name for name, *_ in in_order(scope.world))}:
+        return reader  # the page has other names for them
     weights: dict[sp.Basic, sp.Basic] = {sp.Symbol(name): st.Hat(sp.Symbol(name)) for name in family.sizes}
     is_free = [chain_operator(each) == "∈" and each.args[2] == nt.Mark("R") for each in family.conditions]
-    if family.formula.is_Symbol and all(is_free) and reader.cost == SQUARED and "ridge" not in data:
+    if (
+        str(family.formula) in family.sizes
+        and all(is_free)
+        and reader.cost == SQUARED
+        and "ridge" not in data
+    ):
         weights = {family.formula: nt.average(LABEL[POINT], POINT, N)}  # the best constant
     meanings = {name.name: partial(_weight, value) for name, value in weights.items()}
     predictors = {**predictors, FIT: family.formula} if set(family.sizes.values()) == {1} else predictors
@@ -236,13 +248,13 @@ def _value(name: str, formula: sp.Basic, reader: Reader, arguments: Sequence[sp.
     return replace(reader, meanings={k: v for k, v in reader.meanings.items() if k != name})(formula)
 
 
-def _classes_shown(instances: Instances, reader: Reader) -> Iterator[tuple[sp.Basic, sp.Basic]]:
+def _classes_shown(instances: Instances, reader: CostReader) -> Iterator[tuple[sp.Basic, sp.Basic]]:
     """The classes that the givens define by a formula alone. That they are the problem's is checked apart."""
     for given in instances.result.derivation.givens:
         formula = given.formula
         if formula is not None and chain_operator(formula) == "=" and kind(formula.args[0]) == "Script":
             with suppress(*GIVES_UP):
-                members = _with_parameters_named(formula.args[2], instances.problem.constants.names)
+                members = _with_parameters_named(formula.args[2], reader.declared)
                 reader.members(members)
                 if given.label != "Sample":
                     yield formula.args[0], members
@@ -259,9 +271,7 @@ def _with_parameters_named(members: sp.Basic, constants: Collection[str]) -> sp.
         name for each in items(conditions) if chain_operator(each) == "∈" for name in items(each.args[0])
     }
     names = (
-        each
-        for each in sp.ordered(conditions.atoms(sp.Symbol) - declared)
-        if each.name not in {*constants, "d"}
+        each for each in sp.ordered(conditions.atoms(sp.Symbol) - declared) if each.name not in constants
     )
     return nt.Braces(
         nt.Chain(formula, colon, nt.Listing(*items(conditions), *(member_of(k, nt.Mark("R")) for k in names)))
@@ -277,8 +287,22 @@ def _outputs(scope: Scope, instances: Instances) -> Iterator[tuple[sp.Basic, lis
         names |= {CLASS} if is_meant and family_of(scope, CLASS).outputs(scope) else set()
     for name in sp.ordered(names):
         with suppress(*GIVES_UP):
-            if len(pair := predicted(scope, family_of(scope, name))) == 2:
+            family = family_of(scope, name)
+            if _has_fixed_outputs(family, instances) and len(pair := predicted(scope, family)) == 2:
                 yield name, pair
+
+
+def _has_fixed_outputs(family: fa.Family, instances: Instances) -> bool:
+    """Whether the form of a class shows that each instance has the same outputs, so that one may be read."""
+    if isinstance(family, Combined):
+        return family.operation == "union" and all(_has_fixed_outputs(k, instances) for k in family.parts)
+    if not isinstance(family, fa.Formula):
+        return isinstance(family, fa.AbstractExample) or (
+            isinstance(family, fa.Table) and not instances.symbols
+        )
+    if kind(family.formula) == "Cases":
+        return not names_in(sp.Tuple(*family.formula.args[::2]))
+    return kind(family.formula) == "Call" and mark_name(family.formula.args[0]) in ("sign", "indicator")
 
 
 def listed_points(instances: Instances, scope: Scope) -> list[dict[str, sp.Expr]]:

@@ -55,6 +55,8 @@ class Operands(Circumstances):
         return found if len(found) == len(names) else []
 
     def span(self, node: sp.Basic) -> Span:
+        if len(self.inner) > 2:  # ranges would multiply the ways to take the operands two at a time
+            return Span()
         if isinstance(node, nt.Bars):
             return Span(sp.S.Zero, self.span(node.args[0]).size(self.facts))
         return hull((each.span for each in own), self.facts) if (own := self._among(node)) else Span()

@@ -10,7 +10,7 @@ from sympy.core.symbol import Str
 
 from symbound.kernel import terms as t
 from symbound.kernel.problems.integrals import integral
-from symbound.kernel.problems.laws import Law, averaged, given_the_input, given_the_rest
+from symbound.kernel.problems.law_means import Law, averaged, given_the_input, given_the_rest
 
 X, Y, E, F = (t.AtPoint(name, real=True) for name in "xyef")
 HALF, THIRD = sp.Rational(1, 2), sp.Rational(1, 3)

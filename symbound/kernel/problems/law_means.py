@@ -1,5 +1,6 @@
 """Means over a declared distribution: by its moments, by its few values, or by an integral."""
 
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -109,7 +110,7 @@ def joint_densities(laws: Sequence[Law]) -> dict[Term, Term]:
 
 def given_the_input(body: Term, laws: Sequence[Law]) -> Term:
     """Return the mean given x."""
-    own = [law.variable.name.rstrip("0123456789") == "x" for law in laws]
+    own = [bool(re.fullmatch("x([1-9][0-9]*)?", law.variable.name)) for law in laws]
     if any(own) and all(own[: sum(own)]):
         return given_the_rest(body, laws[sum(own) :], laws[: sum(own)])
     joint = joint_densities(laws)
