@@ -88,6 +88,7 @@ def is_rejected(data):
         ("estimate", "simulated-fits"),
         ("unbiased", "mean-of-empirical-cost"),
         ("ridge", "matrix-form"),
+        ("classifier", "best-labeling"),
         ("folds", "k-fold"),
     ],
 )

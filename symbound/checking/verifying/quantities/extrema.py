@@ -117,6 +117,8 @@ def _predicting(scope: Scope, name: str, at: Callable[[Scope, Array], Array]) ->
         point = node if kind(node) == "Indexed" else node.args[1]
         if kind(point) != "Indexed":
             raise Unknown("a member of a class is applied to what is not a point of the sample")
+        if "x" in inner.tables:
+            inner.entry("x", point.indices[0])  # which refuses a point that the sample lacks
         return at(inner, ar.positions(inner.value(point.indices[0])))
 
     return scope.knowing(name, meaning)
