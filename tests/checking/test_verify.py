@@ -219,3 +219,28 @@ def test_it_loads_none_of_the_rules(lecture):
     )
     loaded = subprocess.check_output([sys.executable, "-c", script], input=lecture.to_json(), text=True)
     assert {"suprema", "shattering", "complexity", "bounds", "learning"}.isdisjoint(loaded.split())
+
+
+STEP_CLASS = sb.classes.thresholds()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("hypotheses", "convention"),
+    [
+        (STEP_CLASS, "bartlett-mendelson"),
+        (STEP_CLASS, "absolute"),
+        (STEP_CLASS.loss_class(), "standard"),
+        (-3 * STEP_CLASS, "standard"),
+        (STEP_CLASS.hull(), "absolute"),
+    ],
+    ids=range(5),
+)
+def test_the_labelings_of_any_sample_are_those_of_the_classifiers_inside(hypotheses, convention):
+    law = sb.Distribution("x ~ Normal(0, 1); y = x > 0")
+    assert sb.verify(sb.expected_rademacher(hypotheses, law, n=5, convention=convention), rng=SEED).ok
+
+
+def test_an_assumption_on_a_sample_size_that_is_sought_does_not_fail():
+    large = sb.AbstractClass(vc_dimension=10**6)
+    assert not sb.verify(sb.sample_size(large, gap=0.01, theorem="vc-vapnik", growth="exponential")).failures

@@ -9,6 +9,7 @@ from symbound.checking.verifying.classes.combined import Combined, Mapped
 from symbound.checking.verifying.evaluation import array_arithmetic as ar
 from symbound.checking.verifying.evaluation.array_arithmetic import Unknown, Wrong
 from symbound.checking.verifying.evaluation.node_inspection import (
+    F,
     as_prediction,
     chain_operator,
     coordinate,
@@ -22,6 +23,7 @@ from symbound.checking.verifying.evaluation.scope import Scope
 from symbound.checking.verifying.evaluation.truth_values import elements
 from symbound.checking.verifying.problems.cost_formula import cost_formula
 from symbound.checking.verifying.problems.declared_families import declared_family
+from symbound.derivation import notation as nt
 from symbound.model.function_classes import HypothesisClass
 
 
@@ -76,12 +78,12 @@ def _named(scope: Scope, node: sp.Basic) -> fa.Family:
             for leaf in list(declared._leaves())[int(part[1]) - 1 : int(part[1])]:
                 return declared_family(world, leaf)
         raise Wrong(f"the problem has no class {name}")
-    if (
-        name in ("F", "H")
-        or (problem.ask == "erm" and name[0] == "H")
-        or (name == "L" and problem.distribution)
-    ):  # L lists the labelings of any sample
+    if name in ("F", "H") or (problem.ask == "erm" and name[0] == "H"):
         return declared_family(world)
+    if name == "L" and problem.distribution:  # the labelings of any sample, by the classifiers inside
+        own = declared_family(world, problem.leaves[0] if len(problem.leaves) == 1 else None)
+        is_absolute = problem.data.get("convention", "standard") != "standard"
+        return Combined("union", [own, Mapped(nt.Product(-1, F), {"f": own})]) if is_absolute else own
     numbered = re.fullmatch(r"([FH])([1-9][0-9]*)", name)
     if numbered and (numbered[1] == "H") == ("classes" in problem.data):
         listed = problem.classes if numbered[1] == "H" else problem.leaves

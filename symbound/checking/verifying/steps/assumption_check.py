@@ -22,6 +22,7 @@ def check(instances: Instances, worlds: Sequence[ProblemInstance]) -> Verdict:
     if not (free := worlds or instances.worlds(is_assuming=False)):
         raise Unknown("no instance was found that meets the declarations")
     world, names = free[0], [*instances.symbols, *instances.counts]
+    names += ["n"] * (problem.ask == "sample-size")  # it is sought, so the instance does not fix it
     known = [*instances.declared, *problem.support]
     if assumed.apart is not None and not (problem.sample and problem.sample._grid):
         needed = (
