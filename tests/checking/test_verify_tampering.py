@@ -279,7 +279,9 @@ def measure(first_seed, names):
         with contextlib.redirect_stdout(io.StringIO()):
             texts = [result.to_json() for result in ask()] if name in names or not names else []
         for text in texts:
-            found["unaltered"][sb.verify(sb.Result.from_json(text), timeout=None).verdict] += 1
+            report = sb.verify(sb.Result.from_json(text), timeout=None)
+            found["unaltered"][report.verdict] += 1
+            found["their steps"].update(step.status for step in report.steps)
             for alteration in ALTERATIONS:
                 if changed := altered(text, alteration, seed):
                     found[alteration.__name__][verdict := verdict_on(changed)] += 1
