@@ -177,6 +177,15 @@ def test_a_composed_sum_with_a_listed_class():
     assert check(found, truth)[0] > 0.7 * truth
 
 
+@pytest.mark.parametrize("values", ["{-1, 1}", "[-1, 1]", "(-1, 1)"])
+def test_a_member_of_all_functions_gives_equal_points_one_value(values):
+    sample = sb.Sample([2, 2, 1], y=[1, -1, 1])
+    result = sb.empirical_rademacher(sb.classes.all_functions(values).loss_class("absolute").hull(), sample)
+    rows = [(abs(a - 1), abs(a + 1), abs(b - 1)) for a, b in product((-1, 1), repeat=2)]
+    truth = np.mean([max(np.dot(rows, signs)) / 3 for signs in product((-1, 1), repeat=3)])
+    assert truth - 0.01 <= result.lower <= truth + 1e-12 <= result.upper + 2e-12
+
+
 def test_a_union_inside_a_composed_sum_is_taken_member_by_member():
     found = sb.empirical_rademacher(
         ((LINES | H("v*x^2", "v in [0, 1]")) + H("b", "b in [0, 1]")).compose("tanh"), LINE

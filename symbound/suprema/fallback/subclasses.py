@@ -102,7 +102,9 @@ class _MemberSearch:
         elif isinstance(whole, AllFunctions):
             values = value_interval(whole, setting)
             inset = 0 if values.is_closed else (values.high - values.low) / 1000
-            yield tuple(values.high - inset if sign > 0 else values.low + inset for sign in signs)
+            # A function gives equal points one value.
+            totals = {i: sum(signs[k] for k in group) for group in setting.equal_points() for i in group}
+            yield tuple(values.high - inset if totals[i] > 0 else values.low + inset for i in sorted(totals))
         elif isinstance(whole, KernelClass) and len(signs) <= limits.EXACT_KERNEL_POINTS:
             yield from self._in_kernel_ball(whole, signs)
         elif isinstance(whole, HypothesisClass):
