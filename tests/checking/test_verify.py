@@ -244,3 +244,22 @@ def test_the_labelings_of_any_sample_are_those_of_the_classifiers_inside(hypothe
 def test_an_assumption_on_a_sample_size_that_is_sought_does_not_fail():
     large = sb.AbstractClass(vc_dimension=10**6)
     assert not sb.verify(sb.sample_size(large, gap=0.01, theorem="vc-vapnik", growth="exponential")).failures
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "ask",
+    [
+        lambda: sb.empirical_rademacher(H("w^(x - 2)", "w in (0, 1]"), [1, 3]),
+        lambda: sb.supremum(H("x*(cos(w) - w) > 0", "w in [0, 1]"), [1, -1], [1, 1], convention="absolute"),
+        lambda: sb.generalization_bound(
+            H("w*x", "w in [-1, 1]"), sample=sb.Sample([1, 1], y=[0, 1], where="x, y in {0, 1}"), cost="hinge"
+        ),
+        lambda: sb.expected_rademacher(
+            H("dot(w, x)", "w in [-1, 2]^d"), sb.Distribution("x1 ~ Normal(1, 1); x2 ~ Normal(2, 3)"), n="n"
+        ),
+    ],
+    ids=["a pole at an open end", "doubtful labelings", "one clause for x and y", "two folded normal laws"],
+)
+def test_these_true_results_do_not_fail(ask):
+    assert sb.verify(ask(), rng=SEED).failures == ()

@@ -92,7 +92,8 @@ def _shifted(
     """Return E|v| as a binomial mixture of folded normal means, where the added term is ±shift."""
     if (context.count or 0) > limits.SYMBOLIC_TERMS or not context.facts.positive(deviation):
         return None
-    k, t, g = context.symbol("k", integer=True), context.symbol("t", real=True), context.symbol("g")
+    k, t = context.symbol("k", integer=True), context.symbol("t", real=True)
+    g = context.symbol("g" + str(v).removeprefix("v") if v.is_Symbol else "g")  # each sum has its own
     spread, centre = deviation * sp.sqrt(SIZE), nt.product(shift, nt.Row(nt.Terms(2 * k, -SIZE)))
     folded = nt.Terms(
         nt.product(deviation, nt.Root(nt.Over(2 * SIZE, sp.pi)), st.Exp(-(t**2) / (2 * spread**2))),

@@ -9,8 +9,15 @@ from typing import Any
 import sympy as sp
 
 from symbound.checking.verifying.evaluation.array_arithmetic import Unknown
-from symbound.checking.verifying.evaluation.node_inspection import ZERO_ONE, coordinate, names_in
+from symbound.checking.verifying.evaluation.node_inspection import (
+    ZERO_ONE,
+    chain_operator,
+    coordinate,
+    kind,
+    names_in,
+)
 from symbound.checking.verifying.evaluation.symbolic_checks import is_identity
+from symbound.derivation import notation as nt
 from symbound.derivation.typed_notation import written
 from symbound.errors import InputError
 from symbound.language.from_sympy import as_text
@@ -161,7 +168,11 @@ class Problem:
     @cached_property
     def support(self) -> list[sp.Basic]:
         """The declared conditions on a point and its label."""
-        return [*map(written, self.sample._support)] if self.sample else []
+        found = []
+        for each in map(written, self.sample._support if self.sample else ()):
+            is_shared = chain_operator(each) == "∈" and kind(each.args[0]) == "Listing"  # as in x, y ∈ S
+            found += [nt.Chain(k, "∈", each.args[2]) for k in each.args[0].args] if is_shared else [each]
+        return found
 
     @cached_property
     def other_formulas(self) -> list[sp.Expr]:

@@ -27,7 +27,8 @@ def require_findings(steps: Sequence[Step]) -> None:
         if step.lemma.name == "every-sample":
             is_mean = kind(left) == "Expectation" and step.relation != "="
             left, directions = (left.args[0], step.relation) if is_mean else (step.right, directions)
-        if needed is not None and _lacks(left, step.right, found, directions, needed):
+        encloses = step.lemma.name == "evaluation" and step.relation == "≈"  # which a search does in place
+        if needed is not None and not encloses and _lacks(left, step.right, found, directions, needed):
             raise Wrong(f"step {number} puts in what the steps before it have not found")
         found.add(step.left, step.relation, step.right)
 

@@ -27,7 +27,7 @@ from symbound.derivation import notation as nt
 from symbound.derivation.claim_notation import member_of
 from symbound.kernel import terms as t
 from symbound.kernel.inference import Knowledge
-from symbound.kernel.lemma_instances import instantiated
+from symbound.kernel.lemma_instances import Misfit, instantiated
 from symbound.kernel.terms import Unreadable
 from symbound.model.abstract_classes import AbstractClass
 
@@ -56,7 +56,7 @@ def are_shown(scope: Scope, use: Use, ends: int) -> bool:
         return known.proves(t.All(*map(reader.statement, goals))) and any(
             map(known.proves, instance.premises())
         )
-    except Unreadable:
+    except (Unreadable, Misfit):
         return False
 
 

@@ -82,7 +82,10 @@ def value_at(
     value = function(point)
     if np.isnan(ar.floats(value)).any():  # as at an open end where the formula divides by 0
         inward = ar.subtract(ar.rationals(region.cloud(8)[0]), point)
-        return ar.floats(function(ar.add(point, ar.divide(inward, ar.number(_FAR**2)))))
+        near, nearer = (function(ar.add(point, ar.divide(inward, ar.number(_FAR**k)))) for k in (1, 2))
+        if not np.allclose(ar.floats(near), ar.floats(nearer), 1e-3, 1e-3):
+            raise Unknown("the value has no finite limit there, or approaches it too slowly to tell")
+        return ar.floats(nearer)
     if not runs:
         return value
     if not np.allclose(ar.floats(value), ar.floats(function(placed(sp.Integer(_FAR // 1000)))), 0, 1e-13):
