@@ -51,7 +51,7 @@ class Subformulas:
             extent = extent_of(instance.parameters, instance.constraints, setting.knowledge)
             return cls(declaration, domain, instance, extent, {})
         instance, again = in_two_dimensions(partial(instantiate, declaration), setting)
-        wholes = {name for name, vector in instance.vectors.items() if len(again.vectors[name]) > len(vector)}
+        wholes = [name for name, vector in instance.vectors.items() if len(again.vectors[name]) > len(vector)]
         general = {name: sp.Symbol(f"{name}_j", real=True) for name in wholes}
         # The second probe was named afresh, so its scalars take the names of the first's.
         alike = {

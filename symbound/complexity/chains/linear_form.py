@@ -33,7 +33,11 @@ class LinearForm:
     @classmethod
     def of(cls, formula: sp.Expr, generic: Subformulas) -> "LinearForm | None":
         parameters = generic.parameters
-        sums = {total: sp.Dummy(real=True) for total in formula.atoms(sp.Sum) if total.has(*parameters)}
+        sums = {
+            total: sp.Dummy(real=True)
+            for total in sp.ordered(formula.atoms(sp.Sum))
+            if total.has(*parameters)
+        }
         try:
             terms = separated(formula.xreplace(sums), parameters | set(sums.values()))
             for total, name in sums.items():
