@@ -18,6 +18,7 @@ from symbound.checking.verifying.steps.problem_terms import (
     kernel_for,
     listed_points,
     observed,
+    sides_of,
     with_definitions,
 )
 from symbound.checking.verifying.steps.verdicts import Verdict
@@ -62,7 +63,7 @@ class KernelCheck:
         kernel, stated = kernel_for(instances, scope), instances.problem.data.keys()
         reader = kernel.reader
         assert isinstance(reader, CostReader)
-        sides = sp.Tuple(*(side for step in instances.result.derivation for side in (step.left, step.right)))
+        sides = sides_of(instances)
         kernel.is_random = "points" not in stated or bool(sides.has(*RANDOM_NODES))
         points = []
         with suppress(*GIVES_UP):
@@ -140,12 +141,14 @@ class KernelCheck:
         assert isinstance(reader, CostReader)
         goal = reader.statement(nt.Chain(*claim))
         facts = [*facts, *_at_candidates(own, reader), *self._at_other_signs(own)]
-        known = sp.Tuple(*facts, *reader.facts, *kernel.shown.facts, *self.observed)
-        ours, theirs, others = (
-            {each.args[0] for each in part.atoms(t.Opaque)} for part in (reader(left), reader(right), known)
-        )
-        if not any(step.bindings) and not reader.laws and (ours ^ theirs) - others:
-            raise NotShown("nothing is known of one of its quantities")
+        if not any(step.bindings) and not reader.laws:
+            known = sp.Tuple(*facts, *reader.facts, *kernel.shown.facts, *self.observed)
+            ours, theirs, others = (
+                {each.args[0] for each in part.atoms(t.Opaque)}
+                for part in (reader(left), reader(right), known)
+            )
+            if (ours ^ theirs) - others:
+                raise NotShown("nothing is known of one of its quantities")
         premises = replace(kernel.premises, parameters=_values_shown(own, reader)).given(*reader.facts)
         kernel = replace(kernel, premises=premises)
         fault = NotShown()
@@ -197,14 +200,14 @@ class KernelCheck:
             kernel.record(left, relation.replace("≈", "="), right)
             *earlier, chain, link = kernel.conclusions
             earlier += [each for each in kernel.reader.needs if not t.free(each) & {*t.HIDDEN}]
-            kernel.conclusions = (*earlier, chain, link)
             may_be_special = "points" in self.stated or nodes(sp.Tuple(left, right), "EmpiricalRisk", "Risk")
+            special = []
             if kernel.is_random and may_be_special and not self.reader.laws:
                 special = [
                     k for k in (chain, link) if t.SAMPLE in t.free(k) and not (is_general and k == link)
                 ]
-                kernel.conclusions = (*earlier, *(k for k in (chain, link) if k not in special))
-                self.observed += special
+            kernel.conclusions = (*earlier, *(k for k in (chain, link) if k not in special))
+            self.observed += special
 
 
 def _differing(left: sp.Basic, right: sp.Basic) -> Iterator[tuple[sp.Basic, sp.Basic]]:

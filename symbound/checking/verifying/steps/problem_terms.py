@@ -109,6 +109,11 @@ def kernel_for(instances: Instances, scope: Scope) -> Kernel:
     return kernel
 
 
+def sides_of(instances: Instances) -> sp.Tuple:
+    """Both sides of every step."""
+    return sp.Tuple(*(side for step in instances.result.derivation for side in (step.left, step.right)))
+
+
 def observed(problem: Problem) -> list[sp.Basic]:
     """What the problem states of the sample at hand, besides its points."""
     stated = problem.quantities.get("empirical_cost")
@@ -127,7 +132,7 @@ def _losses(scope: Scope) -> Iterator[Equation]:
 
 def _listed_labels(instances: Instances, scope: Scope, outputs: Sequence[sp.Expr]) -> Iterator[sp.Basic]:
     """State that each listed label is an output. It is a sum, since a new point may have another label."""
-    sides = sp.Tuple(*(side for step in instances.result.derivation for side in (step.left, step.right)))
+    sides = sides_of(instances)
     labels = scope.world.labels if {"points", "y"} <= instances.problem.data.keys() else None
     if labels is not None and sides.has(_LOSSES) and not sides.has(*RANDOM_NODES):
         is_output = nt.joined("or", [nt.Chain(LABEL[POINT], "=", each) for each in outputs])
@@ -173,12 +178,11 @@ def _over_a_distribution(reader: CostReader, instances: Instances, scope: Scope)
     reader = replace(reader, actions=nt.Mark("R")) if has_any_action else reader
     if is_recoded(scope.world):
         return replace(reader, cost=None)  # it reads the labels in another way than they are drawn
+    clauses = list(in_order(scope.world))
+    drawn = {name: t.AtPoint(name, real=True) for name, *_ in clauses}
     with suppress(*GIVES_UP):
-        drawn = {name: t.AtPoint(name, real=True) for name, *_ in in_order(scope.world)}
         inner = replace(reader, variables=drawn)
-        reader = replace(
-            reader, laws=[_law(inner, drawn[name], *law) for name, *law in in_order(scope.world)]
-        )
+        reader = replace(reader, laws=[_law(inner, drawn[name], *law) for name, *law in clauses])
     labels = [k for law in reader.laws if law.variable.name == "y" and not law.name for _, k in law.cases]
     if reader.cost == ZERO_ONE and "actions" not in data and labels and all(k.is_Rational for k in labels):
         reader = replace(reader, actions=nt.Braces(*labels))
@@ -188,7 +192,7 @@ def _over_a_distribution(reader: CostReader, instances: Instances, scope: Scope)
     family = family_of(scope, CLASS)
     if not isinstance(family, fa.Formula):
         raise Unknown("the class has no formula")
-    if family.sizes.keys() & {*reader.declared, *(name for name, *_ in in_order(scope.world))}:
+    if family.sizes.keys() & {*reader.declared, *drawn}:
         return reader  # the page has other names for them
     weights: dict[sp.Basic, sp.Basic] = {sp.Symbol(name): st.Hat(sp.Symbol(name)) for name in family.sizes}
     is_free = [chain_operator(each) == "∈" and each.args[2] == nt.Mark("R") for each in family.conditions]
@@ -280,7 +284,7 @@ def _with_parameters_named(members: sp.Basic, constants: Collection[str]) -> sp.
 
 def _outputs(scope: Scope, instances: Instances) -> Iterator[tuple[sp.Basic, list[sp.Expr]]]:
     """Yield each class of classifiers whose labelings or losses the steps speak of, with its two values."""
-    sides = sp.Tuple(*(side for step in instances.result.derivation for side in (step.left, step.right)))
+    sides = sides_of(instances)
     names = {each.args[0] for each in nodes(sides, "Growth", "Restriction")}
     with suppress(*GIVES_UP):
         is_meant = sides.has(_LOSSES) or isinstance(instances.problem.subject, AbstractClass)
