@@ -227,6 +227,7 @@ def test_bounds_by_counting_and_on_signed_sums(claim, premises, lemma):
     assert judgement.verdict == "proved" and lemma in judgement.lemmas
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lemma", ["max-of-classes", "product-of-classes"])
 def test_rademacher_bound_finds_its_lemmas_by_the_same_search(lemma, monkeypatch):
     operation = {"max-of-classes": "max({}, {})", "product-of-classes": "{}*{}"}[lemma]
@@ -244,6 +245,7 @@ def test_rademacher_bound_finds_its_lemmas_by_the_same_search(lemma, monkeypatch
     assert cited() == (False, False)
 
 
+@pytest.mark.slow
 def test_the_search_ends_by_itself_on_a_false_claim_about_a_mean(monkeypatch):
     """Inside a mean, R(F) and Rabs(F) bound each other without end."""
     calls, paths = [], lemma_search.PathSearch.paths

@@ -241,6 +241,7 @@ def test_the_labelings_of_any_sample_are_those_of_the_classifiers_inside(hypothe
     assert sb.verify(sb.expected_rademacher(hypotheses, law, n=5, convention=convention), rng=SEED).ok
 
 
+@pytest.mark.slow
 def test_an_assumption_on_a_sample_size_that_is_sought_does_not_fail():
     large = sb.AbstractClass(vc_dimension=10**6)
     assert not sb.verify(sb.sample_size(large, gap=0.01, theorem="vc-vapnik", growth="exponential")).failures

@@ -117,6 +117,7 @@ def test_the_kernel_alone_proves_no_step_that_is_slightly_off(name, monkeypatch)
     assert len(tried) >= len(result.derivation) and proved == []
 
 
+@pytest.mark.slow
 def test_what_holds_for_the_given_sample_is_not_concluded_of_all():
     result = IN_PART["given cost"]()
     cost = st.EmpiricalRisk(*sp.symbols("C f"))
@@ -169,22 +170,26 @@ def proves(result, left, relation, right):
     return bool(found[-1])
 
 
+@pytest.mark.slow
 def test_a_letter_of_the_page_may_be_a_random_variable():
     result, z = sb.expected_cost("2*x", "x ~ Normal(0, 1); y ~ Normal(x, 1)", cost="squared"), sp.Symbol("z")
     assert not proves(result, st.Expectation(z**2), "=", nt.Power(st.Expectation(z), 2))
     assert proves(result, st.Expectation(sp.Symbol("y") ** 2), "=", 2)
 
 
+@pytest.mark.slow
 def test_a_case_need_be_defined_only_where_it_applies():
     result = sb.supremum(H("a*w - w^3*x", "|w| <= 1", constants="a in R"), [1], [1])
     assert not proves(result, nt.Bars(sp.Symbol("a")), "=", sp.Symbol("a"))
 
 
+@pytest.mark.slow
 def test_a_new_name_for_the_weights_does_not_bind_the_old_ones():
     result, (w, w0) = sb.erm(H("w0 + w1*x", "w0, w1 in R"), LABELLED, cost="squared"), sp.symbols("w w0")
     assert not proves(result, st.Extremum("min", w0**2, w), "=", w0**2)
 
 
+@pytest.mark.slow
 def test_a_parameter_may_be_called_d():
     hypotheses, x = H("max(a*x, d)", "|a| <= 1, |d| <= 1"), "x ~ Uniform(0, 1)"
     assert sb.verify(sb.rademacher_bound(hypotheses, n=100, distribution=x)).ok
@@ -193,11 +198,13 @@ def test_a_parameter_may_be_called_d():
     assert proves(result, result.derivation[0].left, "=", sp.Rational(3, 2))
 
 
+@pytest.mark.slow
 def test_a_constant_of_the_problem_is_not_fitted():
     result = sb.bias_variance(H("c", constants="c in R"), "x ~ Uniform(0, 1); y ~ Normal(x, 1)", n=3)
     assert not proves(result, st.Expectation(sp.Symbol("c"), nt.Script("D")), "=", sp.S.Half)
 
 
+@pytest.mark.slow
 def test_nothing_is_proved_after_a_step_that_the_facts_contradict():
     result = sb.empirical_rademacher(LINES, [1, 2])
     false = Step(result.derivation[0].left, "=", sp.S(-1), all_lemmas()["evaluation"], (), bindings=((),))
