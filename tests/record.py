@@ -1,4 +1,4 @@
-"""The record of pages, in record.txt. `python -m tests.record` brings it up to date. See docs/testing.md.
+"""The record of pages, in records/. `python -m tests.record` brings it up to date. See docs/testing.md.
 
 A line holds a short digest of each part of a page, a tab, and the problem as `ask` takes it. A problem may
 also set "limits" for its own run, and "tick", the seconds that pass whenever the clock is read.
@@ -23,15 +23,15 @@ from symbound import limits
 from symbound.numerics import deadline
 from symbound.solving import planner
 
-FILE = Path(__file__).with_name("record.txt")
+FILES = sorted(Path(__file__).with_name("records").glob("*.txt"))
 # The problem is the input, and the rest belongs to the printers, the lemmas and the kernel.
 _LEFT_OUT = ("format_version", "problem", "text", "bindings")
 _methods_for = planner.methods_for
 
 
-def entries():
+def entries(file):
     """Each problem's text with its digests. A new line needs only the problem."""
-    lines = (line.rpartition("\t") for line in FILE.read_text("utf-8").splitlines())
+    lines = (line.rpartition("\t") for line in file.read_text("utf-8").splitlines())
     return {problem: digests.split() for digests, _, problem in lines}
 
 
@@ -128,9 +128,9 @@ class Page:
         return f"{self.outcome}\nPlans: {'; '.join(self.plans)}"
 
 
-def main():
+def update(file):
     """Records each page that is new or has changed, if `verify` confirms it."""
-    record, doubted = entries(), 0
+    record, doubted = entries(file), 0
     for text, recorded in record.items():
         page = Page(text)
         if changes := page.changes(recorded):
@@ -139,9 +139,9 @@ def main():
             print(f"{text}\n  {news}")
             record[text] = recorded if doubt else list(page.digests.values())
             doubted += bool(doubt)
-    FILE.write_text("".join(f"{' '.join(digests)}\t{text}\n" for text, digests in record.items()), "utf-8")
-    return bool(doubted)
+    file.write_text("".join(f"{' '.join(digests)}\t{text}\n" for text, digests in record.items()), "utf-8")
+    return doubted
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(bool(sum(update(file) for file in FILES if file.stem in sys.argv or not sys.argv[1:])))

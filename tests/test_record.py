@@ -1,11 +1,11 @@
-"""Each problem of record.txt still gives the page that `verify` confirmed when it was recorded."""
+"""Each problem of records/ still gives the page that `verify` confirmed when it was recorded."""
 
 import pytest
 
 from tests import record
 from tests.seeding import SCALE
 
-RECORD = record.entries()
+RECORD = {problem: digests for file in record.FILES for problem, digests in record.entries(file).items()}
 
 
 @pytest.mark.parametrize("problem", RECORD, ids=record.digest)
