@@ -1,7 +1,7 @@
 """Ask Z3 whether a statement follows from others by arithmetic. It sees each other term as an unknown."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, permutations
 
 import sympy as sp
@@ -37,19 +37,20 @@ class Arithmetic:
         self._questions -= 1
         if self._questions < 0 or self._deadline.has_passed:
             raise t.Unreadable("it takes too long")
-        problem = _Problem()
+        problem = Translation()
         lines = [problem.text(each) for each in (t.Not.of(goal), *facts)]
         if len(problem.unknowns) > _MOST_UNKNOWNS:
             return False
         # Slopes make the problem much harder, so they are a second try.
         plain = problem.whole(lines, with_slopes=False)
-        return self._is_absurd(plain) or self._is_absurd(problem.whole(lines, with_slopes=True))
+        return self.is_absurd(plain) or self.is_absurd(problem.whole(lines, with_slopes=True))
 
     @using_z3()
-    def _is_absurd(self, problem: str) -> bool:
+    def is_absurd(self, problem: str, logics: Sequence[str] = ("", "QF_NRA")) -> bool:
         if problem not in self._answers:
             # Each of Z3's two procedures stalls on problems that the other solves at once.
-            for solver in (z3.SimpleSolver(ctx=self._context), z3.SolverFor("QF_NRA", ctx=self._context)):
+            for logic in logics:
+                solver = z3.SolverFor(logic, ctx=self._context) if logic else z3.SimpleSolver(ctx=self._context)
                 solver.set("rlimit", self._work)
                 solver.set("timeout", 1 + int(1000 * self._deadline.within(limits.KERNEL_SECONDS).left))
                 solver.from_string(problem)
@@ -59,10 +60,11 @@ class Arithmetic:
         return self._answers[problem]
 
 
-class _Problem:
+class Translation:
     """Statements as SMT-LIB text, with all that is known of their unknowns."""
 
-    def __init__(self) -> None:
+    def __init__(self, letter: str = "t", exact_roots: bool = False) -> None:
+        self.letter, self.exact_roots = letter, exact_roots  # most roots of numbers are else only enclosed
         self.unknowns: dict[Term, str] = {}
         self.known: list[str] = []
 
@@ -107,8 +109,8 @@ class _Problem:
             once = sp.Pow(term.base, sp.Rational(sp.sign(term.exp), term.exp.q))
             return f"(* {' '.join([self.text(once)] * abs(term.exp.p))})"
         if term not in self.unknowns:
-            self.unknowns[term] = name = f"t{len(self.unknowns)}"
-            self.known += list(self._facts(term, name))
+            self.unknowns[term] = name = f"{self.letter}{len(self.unknowns)}"
+            self.known += list(self.facts(term, name))
         return self.unknowns[term]
 
     def _compare_logarithms(self, gap: Term) -> None:
@@ -118,11 +120,11 @@ class _Problem:
             if not (weight := own / calls[0]).has(calls[0]) and (level := -rest / weight).is_positive:
                 self.known += self._between(calls[0], level, False, t.logarithm(level))
 
-    def _facts(self, term: Term, name: str) -> Iterator[str]:
+    def facts(self, term: Term, name: str) -> Iterator[str]:
         roots = [
             each for each in self.unknowns if each.is_Pow and each.base.is_Rational and each.exp.is_Rational
         ]
-        is_exact = term in roots[:_EXACT_ROOTS]
+        is_exact = term in roots[:_EXACT_ROOTS] or (self.exact_roots and term.is_Pow)
         if isinstance(term, t.Top | sp.Abs):
             parts = list(
                 map(self.text, term.args if isinstance(term, t.Top) else (term.args[0], -term.args[0]))

@@ -13,6 +13,7 @@ from symbound.derivation.indices import POINT
 from symbound.derivation.notation import probability_nodes as st
 from symbound.kernel import terms as t
 from symbound.kernel.problems.integrals import integral
+from symbound.kernel.problems.quantified import Infinity
 from symbound.kernel.problems.written_out import SignOf
 from symbound.kernel.term_reader import Reader, items, marks, subjects
 from symbound.kernel.terms import Term, Unreadable
@@ -39,12 +40,15 @@ class ProblemReader(Reader):
     unknowns: dict[object, int] = field(default_factory=dict)
     classifiers: frozenset[sp.Basic] = frozenset()  # the classes whose outputs are -1 and +1
     facts: list[Term] = field(default_factory=list)  # about the enclosures and the roots that were read
+    reads_infinity: bool = False  # which only a `Comparer` can handle
 
     def __call__(self, node: sp.Basic) -> Term:
         if node in self.defined:
             return replace(self, defined={k: v for k, v in self.defined.items() if k != node})(
                 self.defined[node]
             )
+        if node is sp.oo and self.reads_infinity:
+            return Infinity(sp.Integer(self.unknowns.setdefault(object(), len(self.unknowns))))
         if node.is_Float:
             return sp.Rational(node)
         if isinstance(node, sp.CRootOf):

@@ -11,6 +11,7 @@ import sympy as sp
 from symbound import limits
 from symbound.checking.verifying.evaluation.node_inspection import comparisons, items, kind, nodes
 from symbound.checking.verifying.evaluation.scope import Scope
+from symbound.checking.verifying.steps.decided_steps import decided, differing
 from symbound.checking.verifying.steps.equations import Claim
 from symbound.checking.verifying.steps.instances import Instances
 from symbound.checking.verifying.steps.problem_terms import (
@@ -37,8 +38,6 @@ from symbound.numerics.deadline import Deadline
 Rewrite = Callable[[Term], Term]
 _MOST_NODES, _MOST_NAMES, _LARGEST = 3_000, 30, 10**300  # of a step
 _OVER_ALL_SIGNS = ("enumeration", "pieces")
-_AROUND = ("Terms", "Product", "Row", "Largest", "Mean")
-_CASES = ("Cases", "Piecewise", "ExprCondPair")
 _FEW_QUESTIONS = 3
 _BY_ITSELF = Verdict("proved", "by the kernel's own laws")
 
@@ -91,6 +90,9 @@ class KernelCheck:
         except WrongLemma as fault:
             return Verdict("failed", str(fault)) if step.bindings else None
         except GIVES_UP:
+            is_open = verdict.status in ("tested", "not checked") and not _is_long((step.left, step.right))
+            if is_open and (found := decided(step, kernel, self.points, verdict)):
+                return found
             self.is_at_odds |= self._refutes(step)
             return None
         finally:
@@ -120,7 +122,7 @@ class KernelCheck:
         try:
             return self._show(step, (step.left, step.relation, step.right), facts)
         except (NotShown, t.Unreadable):
-            parts = list(_differing(step.left, step.right))
+            parts = list(differing(step.left, step.right))
             if step.relation != "=" or parts == [(step.left, step.right)] or not parts:
                 raise
         are_general = [self._show(step, (before, "=", after), facts) for before, after in parts]
@@ -208,18 +210,6 @@ class KernelCheck:
                 ]
             kernel.conclusions = (*earlier, *(k for k in (chain, link) if k not in special))
             self.observed += special
-
-
-def _differing(left: sp.Basic, right: sp.Basic) -> Iterator[tuple[sp.Basic, sp.Basic]]:
-    """Yield the parts in which two formulas differ, short of going where a variable is bound."""
-    pairs = [(a, b) for a, b in zip(left.args, right.args) if a != b]
-    is_alike = kind(left) == kind(right) and len(left.args) == len(right.args)
-    if is_alike and (
-        kind(left) in _CASES or comparisons(left) or (kind(left) in _AROUND and len(pairs) == 1)
-    ):
-        yield from (each for pair in pairs for each in _differing(*pair))
-    elif left != right:
-        yield left, right
 
 
 def _on_this_sample(statement: Term) -> Term:
