@@ -9,7 +9,7 @@ from sympy.core.symbol import Str
 
 from symbound.derivation import notation as nt
 from symbound.derivation.claim_notation import SAMPLE
-from symbound.derivation.indices import POINT
+from symbound.derivation.indices import INPUT, POINT
 from symbound.derivation.notation import probability_nodes as st
 from symbound.kernel import terms as t
 from symbound.kernel.problems.integrals import integral
@@ -25,6 +25,7 @@ _QUANTITIES = (
 )  # fmt: skip
 _ZERO, _SIGNS, _REALS = sp.S.Zero, nt.Mark("sigma"), nt.Mark("R")
 _OPPOSITE = nt.Product(-1, _SIGNS)
+_H = sp.Symbol("h")
 _MOST_LISTED = 64
 
 
@@ -147,6 +148,16 @@ class ProblemReader(Reader):
 
     def _function(self, name: str, argument: Term) -> Term:
         return 1 - sp.erf(argument) if name == "erfc" else super()._function(name, argument)
+
+    def _Bars(self, inside: sp.Basic) -> Term:
+        """Also the number of the vectors (h(x_1), …, h(x_n))."""
+        size = self._name("n", ())
+        for members in inside.atoms(nt.Script) if size.is_Integer and isinstance(inside, nt.Braces) else ():
+            first, last, *_ = labels = [nt.Call(_H, INPUT[k]) for k in (1, size, *range(2, min(size, _MOST_LISTED)))]
+            rows = nt.Row(first, nt.Mark("…"), last), nt.Row(*dict.fromkeys((first, *labels[2:], last)))
+            if inside in (nt.Braces(nt.Chain(row, ":", nt.Chain(_H, "∈", members))) for row in rows):
+                return super()._Bars(nt.Restriction(members))
+        return super()._Bars(inside)
 
     def _Integral(self, body: sp.Basic, name: sp.Basic, *ends: sp.Basic) -> Term:
         low, high = (end if end in (sp.oo, -sp.oo) else self(end) for end in ends)

@@ -1,10 +1,10 @@
 """Use Z3 to list the labelings of step functions, bound their growth, and refute conditions."""
 
 import operator
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import reduce
-from itertools import combinations, pairwise, product
+from itertools import combinations, cycle, pairwise, product, starmap
 from typing import Any, Protocol
 
 import numpy as np
@@ -29,6 +29,7 @@ from symbound.checking.verifying.evaluation.truth_values import elements
 from symbound.numerics.interrupts import using_z3, z3_check
 
 LABELINGS = 400
+_MOST_CHANGES = 6
 _EFFORT = 300_000  # Z3's own count of its work, for one question
 _SECONDS = 1.0  # a time limit too, since Z3 does not count all of its work
 _COMPARE = {
@@ -81,12 +82,12 @@ def is_stepwise(node: sp.Basic, region: Region) -> bool:
 class _Solver:
     """Translates polynomials, absolute values and conditions to Z3. A term is a list of coordinates."""
 
-    def __init__(self, scope: Scope) -> None:
+    def __init__(self, scope: Scope, logic: str | None = None) -> None:
         import z3
 
         self.z3, self.scope = z3, scope
         self.context = z3.Context()
-        self.solver = z3.Solver(ctx=self.context)
+        self.solver = z3.SolverFor(logic, ctx=self.context) if logic else z3.Solver(ctx=self.context)
         self.solver.set(rlimit=_EFFORT, timeout=int(1000 * min(_SECONDS, scope.world.deadline.left)) + 1)
 
     def numbers(self, values: Array) -> list[Any]:
@@ -267,3 +268,47 @@ def can_exceed(scope: Scope, family: FormulaFamily, size: int, count: int) -> bo
         return solver.is_possible()
     except Unknown:
         return None
+
+
+@using_z3()
+def most_changes(scope: Scope, family: FormulaFamily) -> list[int]:
+    """For each first label, how often the label can change along a line.
+
+    Raise `Unknown` unless each smaller number of changes can be had too, between any whole numbers.
+    """
+    if (pair := family.outputs(scope)) is None or family.inputs != ("x",):
+        raise Unknown("it is no classifier on a line")
+    found = []
+    for labels in (pair, pair[::-1]):
+        changes = 0
+        while _alternates(scope, family, labels, changes):
+            if changes > _MOST_CHANGES or not _cuts_anywhere(scope, family, labels, changes):
+                raise Unknown("the changes of label cannot be placed freely")
+            changes += 1
+        found.append(changes - 1)
+    return found
+
+
+def _alternates(scope: Scope, family: FormulaFamily, labels: Sequence[Array], changes: int) -> bool:
+    solver = _Solver(scope)
+    places = solver.unknowns({"x": changes + 1})["x"]
+    allowed, predictions = solver.member(family, [{"x": [each]} for each in places])
+    wanted = cycle(solver.numbers(ar.stack(labels)))
+    solver.solver.add(allowed, *starmap(operator.lt, pairwise(places)), *map(operator.eq, predictions, wanted))
+    return solver.is_possible()
+
+
+def _cuts_anywhere(scope: Scope, family: FormulaFamily, labels: Sequence[Array], changes: int) -> bool:
+    """Whether, for any ends that are at least 1 apart, a member has these labels on the runs between them."""
+    solver = _Solver(scope, "LRA")
+    z3, names = solver.z3, solver.unknowns(family.sizes)
+    place, *ends = solver.unknowns({"x": changes + 3})["x"]
+    label = solver.term(family.formula, names | {"x": [place]})[0]
+    runs = [
+        z3.Implies(z3.And(start + 1 <= place, place <= end), label == wanted)
+        for (start, end), wanted in zip(pairwise(ends), cycle(solver.numbers(ar.stack(labels))))
+    ]
+    fits = z3.And([z3.ForAll(place, z3.And(runs)), *(solver.condition(k, names) for k in family.conditions)])
+    solver.solver.add(ends[0] == 0, *(start + 1 <= end for start, end in pairwise(ends)))
+    solver.solver.add(z3.ForAll([each for own in names.values() for each in own], z3.Not(fits)))
+    return not solver.is_possible()

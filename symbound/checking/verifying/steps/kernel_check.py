@@ -11,6 +11,8 @@ import sympy as sp
 from symbound import limits
 from symbound.checking.verifying.evaluation.node_inspection import comparisons, items, kind, nodes
 from symbound.checking.verifying.evaluation.scope import Scope
+from symbound.checking.verifying.steps import least_counts
+from symbound.checking.verifying.steps.counting_certificates import on_a_line
 from symbound.checking.verifying.steps.decided_steps import decided, differing
 from symbound.checking.verifying.steps.equations import Claim
 from symbound.checking.verifying.steps.instances import Instances
@@ -71,9 +73,12 @@ class KernelCheck:
         return cls(kernel, reader, points, stated, list(map(reader.statement, observed(instances.problem))))
 
     def check(
-        self, step: Step, scope: Scope, verdict: Verdict, asides: Mapping[Claim, Verdict]
+        self, step: Step, scope: Scope, verdict: Verdict, asides: Mapping[Claim, Verdict], asked: sp.Basic | None = None
     ) -> Verdict | None:
-        """Return a verdict if the kernel proves the step, or finds that it cites the wrong lemma."""
+        """Return a verdict if the kernel proves the step, or finds that it cites the wrong lemma.
+
+        `asked` is the inequality that is to hold from n* on, if there is one.
+        """
         kernel, lemma, shown, is_general = self.kernel, cited(step), list[Term](), False
         kernel.reader = with_definitions(self.reader, scope.definitions.values())
         deadline = scope.world.deadline.within(limits.KERNEL_SECONDS)
@@ -86,7 +91,10 @@ class KernelCheck:
                     if own.status != "proved":
                         self._show(step, claim, shown)
                     shown.append(kernel.reader.statement(nt.Chain(*claim)))
-            is_general = self._show_in_place(step, shown) and not shown
+            if least_counts.is_shown(step, asked, kernel):
+                return _BY_ITSELF
+            lines = list(on_a_line(scope, step, kernel.reader))
+            is_general = self._show_in_place(step, [*shown, *lines]) and not shown
         except WrongLemma as fault:
             return Verdict("failed", str(fault)) if step.bindings else None
         except GIVES_UP:
@@ -101,7 +109,7 @@ class KernelCheck:
             self.enclosures |= {*nodes(step.right, "Within")}
         if self.is_at_odds:
             return None
-        return by_lemma(step) if lemma.is_rule or lemma.forms else _BY_ITSELF
+        return by_lemma(step) if lemma.is_rule or lemma.forms or lines else _BY_ITSELF
 
     def _refutes(self, step: Step) -> bool:
         """Whether the facts contradict a step. From both together, anything would follow."""

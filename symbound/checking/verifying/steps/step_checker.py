@@ -20,10 +20,13 @@ from symbound.checking.verifying.steps import (
     theorem_check,
     written_forms,
 )
+from symbound.checking.verifying.problems.verified_problem import notation_of
+from symbound.checking.verifying.steps.counting_certificates import on_dimension
 from symbound.checking.verifying.steps.earlier_steps import StepRelations, follows
 from symbound.checking.verifying.steps.equations import claims_of, defining
 from symbound.checking.verifying.steps.instances import Instances
 from symbound.checking.verifying.steps.kernel_check import KernelCheck
+from symbound.checking.verifying.steps.limit_search import on_rounding
 from symbound.checking.verifying.steps.relation_check import judge
 from symbound.checking.verifying.steps.verdicts import (
     BY_SEARCH,
@@ -67,6 +70,15 @@ class StepChecker:
             return KernelCheck.of(self.instances, self.scopes[0])
         return None
 
+    @property
+    def _asked(self) -> sp.Basic | None:
+        """The inequality that is to hold from n* on."""
+        problem, stated = self.instances.problem, [each for each in self.done if each in self._applied]
+        if stated and "gap" in problem.quantities:
+            return nt.Chain(stated[-1].right, "≤", problem.quantities["gap"])
+        is_count = problem.data.get("unknown") == "n" and problem.data.get("integer", True)
+        return notation_of(problem.data["inequality"]) if is_count else None
+
     def check(self, step: Step, subject: sp.Basic, so_far: str) -> Verdict:
         before, self.scopes = self.scopes, [defining(scope, step) for scope in self.scopes]
         if before and before[0].edition != self.scopes[0].edition:
@@ -91,8 +103,10 @@ class StepChecker:
         if self.scopes and verdict.status != "failed":
             verdict = stepwise_cases.check(self.instances, self.scopes[0], step) or verdict
             verdict = member_wise.refutation(self.scopes, step, verdict) or verdict
+        for certificate in (on_dimension, on_rounding) if verdict.status == "tested" else ():
+            verdict = certificate(self.scopes[0], step) or verdict
         if self._kernel and (
-            by_kernel := self._kernel.check(step, self.scopes[0], verdict, dict(zip(claims, asides)))
+            by_kernel := self._kernel.check(step, self.scopes[0], verdict, dict(zip(claims, asides)), self._asked)
         ):
             verdict = verdict if verdict.status == "failed" else by_kernel
         if (
@@ -131,7 +145,7 @@ class StepChecker:
         if theorem_check.concerns(problem, step, stated):
             return theorem_check.verdict(self.scopes, step, stated, self.facts)
         if kind(left) == "Star" and stated and "gap" in problem.quantities:
-            least = from_there_on(left.args[0], nt.Chain(stated[-1].right, "≤", problem.quantities["gap"]))
+            least = from_there_on(left.args[0], self._asked)
             return across_instances(
                 self.scopes,
                 lambda scope: judge(replace(scope, pins=self.facts.pins({})), least, relation, right),

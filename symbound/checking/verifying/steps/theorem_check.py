@@ -33,7 +33,7 @@ from symbound.checking.verifying.steps import gaps, theorem_constants, theorem_p
 from symbound.checking.verifying.steps.cost_notation import is_divergence, is_drawn_mean
 from symbound.checking.verifying.steps.earlier_steps import StepRelations
 from symbound.checking.verifying.steps.kernel_check import by_lemma
-from symbound.checking.verifying.steps.limit_search import binomial_limit, kl_limit
+from symbound.checking.verifying.steps.limit_search import binomial_level, binomial_limit, kl_limit
 from symbound.checking.verifying.steps.relation_check import Side, compare, demand
 from symbound.checking.verifying.steps.verdicts import Verdict, across_instances
 from symbound.derivation import notation as nt
@@ -233,7 +233,9 @@ def _limit(scope: Scope, step: Step) -> Verdict:
     if kind(step.left) != "Risk" or step.relation not in "≤≥":
         raise Wrong("the theorem bounds the expected cost")
     demand(scope, step.right, "=", _cost_from(scope, limit), "the theorem gives another limit")
-    return Verdict("tested", "the limit was computed again")
+    level, allowed = binomial_level(scope, step.right, bool(end)), scope.quantity("delta") / _ends(problem, step)
+    is_as_stated = level is not None and ar.is_exact(allowed) and level <= allowed.item()
+    return by_lemma(step) if is_as_stated and "errors" in problem.data else Verdict("tested", "the limit was computed again")
 
 
 def _consequence(scope: Scope, step: Step, earlier: Sequence[Step], facts: StepRelations) -> Verdict:
