@@ -54,5 +54,6 @@ def _collect(node: Node, bound: set[str], variables: dict[str, tuple[str, ...]])
     if node.kind == "call" and re.fullmatch("[a-z]|phi|psi", node.text):
         kinds = ("sigma" if "sigma" in each.names() else each.text for each in node.children)
         variables.setdefault(node.text, tuple(kinds))
+    index = {node.children[1].text} if node.operation == "sum" and len(node.children) == 4 else set()
     for child in node.children:
-        _collect(child, bound | bound_names(node), variables)
+        _collect(child, bound | index | bound_names(node), variables)

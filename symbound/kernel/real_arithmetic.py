@@ -50,7 +50,9 @@ class Arithmetic:
         if problem not in self._answers:
             # Each of Z3's two procedures stalls on problems that the other solves at once.
             for logic in logics:
-                solver = z3.SolverFor(logic, ctx=self._context) if logic else z3.SimpleSolver(ctx=self._context)
+                solver = (
+                    z3.SolverFor(logic, ctx=self._context) if logic else z3.SimpleSolver(ctx=self._context)
+                )
                 solver.set("rlimit", self._work)
                 solver.set("timeout", 1 + int(1000 * self._deadline.within(limits.KERNEL_SECONDS).left))
                 solver.from_string(problem)

@@ -122,11 +122,6 @@ class Kernel:
         given = given or [{}] * any(
             not notation_of(form).variables for form in lemma.forms if not lemma.is_rule
         )
-        if any(
-            all(notation_of(form).variables.keys() != values.keys() for form in lemma.forms)
-            for values in given
-        ):
-            raise WrongLemma(f"the values that the step gives fit no formula of {lemma.name}")
         if lemma.is_rule and not _has_operators_of(lemma, step):
             raise NotShown(f"the step has nothing that {lemma.name} is about")
         if not self.is_random and _is_random(sp.Tuple(step.left, step.right)):
@@ -184,12 +179,15 @@ class Kernel:
 
 
 def cited(step: Step) -> Lemma:
-    """Return symbound's own record of the step's lemma, if the step quotes it truly."""
+    """Return symbound's own record of the step's lemma, if the step quotes it truly and has its variables."""
     lemma = all_lemmas().get(step.lemma.name)
     if lemma is None:
         raise WrongLemma(f"symbound has no lemma {step.lemma.name[:40]!r}")
     if step.lemma.statement not in (lemma.statement, lemma.formerly or lemma.statement):
         raise WrongLemma(f"that is not what {lemma.name} says")
+    allowed = [notation_of(form).variables.keys() for form in lemma.forms] + [{}.keys()] * lemma.is_rule
+    if any(dict(values).keys() not in allowed for values in step.bindings):
+        raise WrongLemma(f"the values that the step gives fit no formula of {lemma.name}")
     return lemma
 
 

@@ -56,12 +56,13 @@ DECLARED = {
     "vapnik": bound(VC, n=100, theorem="vc-vapnik", two_sided=True, empirical_cost=0.1),
     "chosen": partial(sb.select_class, [FINITE, VC], empirical_costs=[0.3, 0], n=3000),
     "hoeffding": holdout("hoeffding", n="n", empirical_cost="c", cost_range="[a, b]", two_sided=True),
-}
-# These rest on a search or an assumption, or the formula states only a special case.
-SEARCHED = {
     "squared": bound(SLOPES, sample=REGRESSION, cost="squared", two_sided=True),
     "lipschitz": bound(SLOPES, sample=REGRESSION, cost="2*abs(f - y)"),
     "bounded": bound(SLOPES, sample=REGRESSION, cost="absolute", theorem="rademacher-expected"),
+    "clopper-pearson": holdout("clopper-pearson", errors=3, n=200),
+}
+# These rest on a search or an assumption, or the formula states only a special case.
+SEARCHED = {
     "margin, no labels": bound(SLOPES, sample=sb.Sample.symbolic(50, where="x in [-1, 1]"), margin="r"),
     "counted": bound(sb.HypothesisClass("x >= t", "t in {1, 2, 3}"), n=100, theorem="finite-class"),
     "occam": bound(n=100, prior="2^(-20)", cost_range="[0, 2]", two_sided=True),
@@ -70,7 +71,6 @@ SEARCHED = {
     "direct": bound(THRESHOLDS, sample=POINTS, theorem="mcera-direct", rng=0),
     "mcrapper": bound(THRESHOLDS, sample=POINTS, theorem="mcera-mcrapper", draws=5, rng=0),
     "bernstein": holdout("empirical-bernstein", losses=[0, 1, 2.5, 1], cost_range="[0, 3]", two_sided=True),
-    "clopper-pearson": holdout("clopper-pearson", errors=3, n=200),
     "kl-inversion": holdout("kl-inversion", errors=3, n=200, two_sided=True),
 }
 CASES = DECLARED | SEARCHED

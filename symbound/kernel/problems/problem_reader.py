@@ -153,7 +153,9 @@ class ProblemReader(Reader):
         """Also the number of the vectors (h(x_1), …, h(x_n))."""
         size = self._name("n", ())
         for members in inside.atoms(nt.Script) if size.is_Integer and isinstance(inside, nt.Braces) else ():
-            first, last, *_ = labels = [nt.Call(_H, INPUT[k]) for k in (1, size, *range(2, min(size, _MOST_LISTED)))]
+            first, last, *_ = labels = [
+                nt.Call(_H, INPUT[k]) for k in (1, size, *range(2, min(size, _MOST_LISTED)))
+            ]
             rows = nt.Row(first, nt.Mark("…"), last), nt.Row(*dict.fromkeys((first, *labels[2:], last)))
             if inside in (nt.Braces(nt.Chain(row, ":", nt.Chain(_H, "∈", members))) for row in rows):
                 return super()._Bars(nt.Restriction(members))

@@ -37,7 +37,9 @@ class Comparer:
         case = _Counterexample()
         (low, _), (high, is_infinite) = case.near(small, is_bound=False), case.near(large, is_bound=True)
         picked = [ranges for ranges, _ in case.picked]
-        return self._is_absurd([t.Not.of(is_infinite), t.holds(low, ">", high), *picked], case.bounds) and all(
+        return self._is_absurd(
+            [t.Not.of(is_infinite), t.holds(low, ">", high), *picked], case.bounds
+        ) and all(
             self._is_absurd([], [(t.Not.of(ranges), own)]) for ranges, own in case.picked if ranges != t.TRUE
         )
 
@@ -53,7 +55,9 @@ class Comparer:
         lines += map(problem.text, self.facts)
         parts = [part for each in (*statements, *(k for k, _ in general)) for part in t.parts_of(each)]
         is_curved = any(k.is_Pow or (k.is_Mul and k.as_coeff_Mul()[1].is_Mul) for k in parts)
-        return self.arithmetic.is_absurd(problem.whole(lines, with_slopes=False), ["NRA" if is_curved else "LRA"])
+        return self.arithmetic.is_absurd(
+            problem.whole(lines, with_slopes=False), ["NRA" if is_curved else "LRA"]
+        )
 
 
 @dataclass
@@ -140,7 +144,9 @@ def _algebraic(body: Term, ranges: Term, variables: list[sp.Symbol]) -> tuple[Te
             values[call] = powers.get(call.func, call)
     limits = [t.holds(u**2 + v**2, "=", _ONE) if is_wave else t.holds(u, ">", _ZERO)]
     for limit in t.each_of(ranges):
-        slope = limit.args[1].diff(w) if isinstance(limit, t.Holds) and not limit.args[1].has(t.Operator) else w
+        slope = (
+            limit.args[1].diff(w) if isinstance(limit, t.Holds) and not limit.args[1].has(t.Operator) else w
+        )
         if is_wave or not (slope.is_Rational and slope):
             raise Unreadable("the range is not one of the new variable")
         end = sp.exp(t.times(w - t.times(limit.args[1], 1 / slope), unit))

@@ -294,7 +294,9 @@ def _alternates(scope: Scope, family: FormulaFamily, labels: Sequence[Array], ch
     places = solver.unknowns({"x": changes + 1})["x"]
     allowed, predictions = solver.member(family, [{"x": [each]} for each in places])
     wanted = cycle(solver.numbers(ar.stack(labels)))
-    solver.solver.add(allowed, *starmap(operator.lt, pairwise(places)), *map(operator.eq, predictions, wanted))
+    solver.solver.add(
+        allowed, *starmap(operator.lt, pairwise(places)), *map(operator.eq, predictions, wanted)
+    )
     return solver.is_possible()
 
 

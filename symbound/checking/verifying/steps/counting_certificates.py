@@ -33,10 +33,15 @@ def on_dimension(scope: Scope, step: Step) -> Verdict | None:
         if isinstance(family, fa.Formula) and step.relation == "≥":
             points = shattered_points(scope)
             rows = family.listed_rows(scope, points) if family.outputs(scope) else None
-            if rows is not None and ar.is_exact(rows) and len({*map(tuple, rows)}) == 2 ** rows.shape[1] >= 2**size:
+            if (
+                rows is not None
+                and ar.is_exact(rows)
+                and len({*map(tuple, rows)}) == 2 ** rows.shape[1] >= 2**size
+            ):
                 return Verdict("proved", "Z3 finds each labeling of the points, in rational numbers")
-        elif isinstance(family, fa.Formula) and step.relation == "≤" and size < _MOST_POINTS:
-            if can_exceed(scope, family, size + 1, 2 ** (size + 1) - 1) is False:
+        if isinstance(family, fa.Formula) and step.relation == "≤" and size < _MOST_POINTS:
+            is_shattered = can_exceed(scope, family, size + 1, 2 ** (size + 1) - 1)
+            if is_shattered is False:
                 return Verdict("proved", f"Z3 shows that no {size + 1} points are shattered")
     return None
 
@@ -44,7 +49,12 @@ def on_dimension(scope: Scope, step: Step) -> Verdict | None:
 def on_a_line(scope: Scope, step: Step, reader: Reader) -> Iterator[t.Term]:
     """State the growth function by the step's lemma, once Z3 has shown how often a member changes label."""
     problem = scope.world.problem
-    if step.lemma.name != "growth-line" or problem.dimension != 1 or problem.support or "classes" in problem.data:
+    if (
+        step.lemma.name != "growth-line"
+        or problem.dimension != 1
+        or problem.support
+        or "classes" in problem.data
+    ):
         return
     with suppress(*GIVES_UP):
         family = formula_of(scope)
@@ -53,6 +63,10 @@ def on_a_line(scope: Scope, step: Step, reader: Reader) -> Iterator[t.Term]:
         changes = once(scope.world.shared, ("changes", problem.key), lambda: most_changes(scope, family))
         for count in sp.ordered(reader(step.left).atoms(t.Growth)):
             _, members, size = count.args
-            if members in map(reader.members, (CLASS, nt.Script("H"))) and size.is_integer and size.is_positive:
+            if (
+                members in map(reader.members, (CLASS, nt.Script("H")))
+                and size.is_integer
+                and size.is_positive
+            ):
                 ways = (t.Binomial.of(size - 1, sp.Integer(k)) for most in changes for k in range(most + 1))
                 yield t.holds(count, "=", sp.Add(*ways))

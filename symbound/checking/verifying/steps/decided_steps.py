@@ -6,10 +6,9 @@ from dataclasses import dataclass, replace
 
 import sympy as sp
 
-from symbound import limits
 from symbound.checking.verifying.evaluation.node_inspection import comparisons, kind, nodes
 from symbound.checking.verifying.steps.problem_terms import GIVES_UP
-from symbound.checking.verifying.steps.verdicts import BY_SEARCH, Verdict
+from symbound.checking.verifying.steps.verdicts import BY_EVALUATION, Verdict
 from symbound.derivation.indices import SIGMA
 from symbound.derivation.steps import Step
 from symbound.kernel import terms as t
@@ -19,14 +18,15 @@ from symbound.kernel.problems.problem_reader import ProblemReader
 from symbound.kernel.problems.quantified import Comparer, Infinity
 from symbound.kernel.step_rules import Kernel
 from symbound.kernel.terms import Term
-from symbound.numerics.deadline import Deadline
 
 _AROUND = ("Terms", "Product", "Row", "Largest", "Mean")
 _CASES = ("Cases", "Piecewise", "ExprCondPair")
 _PROVED = Verdict("proved", "by the kernel, as a statement about real numbers")
 
 
-def decided(step: Step, kernel: Kernel, points: Sequence[Mapping[Term, Term]], so_far: Verdict) -> Verdict | None:
+def decided(
+    step: Step, kernel: Kernel, points: Sequence[Mapping[Term, Term]], so_far: Verdict
+) -> Verdict | None:
     """`so_far` is what evaluation found. Only a search leaves room for a false step to have passed."""
     assert isinstance(kernel.reader, ProblemReader)
     sides = _Sides(replace(kernel.reader, needs=[], facts=[], reads_infinity=True), kernel.premises, points)
@@ -36,14 +36,16 @@ def decided(step: Step, kernel: Kernel, points: Sequence[Mapping[Term, Term]], s
             return None
         if sides.holds_by_rows(step) if _has_sign_table(step) else sides.holds_in_parts(step):
             return _PROVED if sides.are_defined else None
-        is_doubted = not so_far.has_passed or so_far.reason.startswith(BY_SEARCH)
+        is_doubted = BY_EVALUATION not in so_far.reason
         if is_doubted and any(sides.comparer.is_less(b, a) for a, b in _orders(left, step.relation, right)):
             return Verdict("failed", "the kernel proves that it is false")
     return None
 
 
 def _has_sign_table(step: Step) -> bool:
-    return step.table is not None and step.table.header[0] == (SIGMA[1],) and len(nodes(step.left, "Mean")) == 1
+    return (
+        step.table is not None and step.table.header[0] == (SIGMA[1],) and len(nodes(step.left, "Mean")) == 1
+    )
 
 
 @dataclass
@@ -54,7 +56,9 @@ class _Sides:
 
     @property
     def comparer(self) -> Comparer:
-        facts = [each for each in (*self.premises.facts, *self.reader.facts) if not each.has(t.Binder, t.Included)]
+        facts = [
+            each for each in (*self.premises.facts, *self.reader.facts) if not each.has(t.Binder, t.Included)
+        ]
         return Comparer(facts, self.premises.arithmetic)
 
     @property
@@ -80,12 +84,17 @@ class _Sides:
         (mean,) = nodes(step.left, "Mean")
         each, found = self.read(step.left.xreplace({mean: mean.args[0]})), []
         for row in step.table.rows:
-            signs = {written_out.SignOf(sp.Integer(k)): self.reader(row[k - 1]) for k in range(1, len(self.points) + 1)}
+            signs = {
+                written_out.SignOf(sp.Integer(k)): self.reader(row[k - 1])
+                for k in range(1, len(self.points) + 1)
+            }
             own, value = t.put(each, signs), self.read(row[-1 - (step.table.header[-1] == ("attained",))])
             if value.has(t.Sup, Infinity) or not self.holds(own, "=", value):
                 return False
             found.append(t.holds(own, "=", value))
-        return self.premises.given(*found).proves(t.holds(self.read(step.left), step.relation, self.read(step.right)))
+        return self.premises.given(*found).proves(
+            t.holds(self.read(step.left), step.relation, self.read(step.right))
+        )
 
 
 def _orders(left: Term, relation: str, right: Term) -> list[tuple[Term, Term]]:

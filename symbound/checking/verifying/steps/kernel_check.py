@@ -9,7 +9,7 @@ from itertools import islice
 import sympy as sp
 
 from symbound import limits
-from symbound.checking.verifying.evaluation.node_inspection import comparisons, items, kind, nodes
+from symbound.checking.verifying.evaluation.node_inspection import items, kind, nodes
 from symbound.checking.verifying.evaluation.scope import Scope
 from symbound.checking.verifying.steps import least_counts
 from symbound.checking.verifying.steps.counting_certificates import on_a_line
@@ -33,7 +33,7 @@ from symbound.kernel import terms as t
 from symbound.kernel.problems import written_out
 from symbound.kernel.problems.cost_reader import CostReader
 from symbound.kernel.problems.law_means import averaged
-from symbound.kernel.step_rules import Kernel, NotShown, WrongLemma, cited
+from symbound.kernel.step_rules import Kernel, NotShown, cited
 from symbound.kernel.terms import Term
 from symbound.numerics.deadline import Deadline
 
@@ -73,7 +73,12 @@ class KernelCheck:
         return cls(kernel, reader, points, stated, list(map(reader.statement, observed(instances.problem))))
 
     def check(
-        self, step: Step, scope: Scope, verdict: Verdict, asides: Mapping[Claim, Verdict], asked: sp.Basic | None = None
+        self,
+        step: Step,
+        scope: Scope,
+        verdict: Verdict,
+        asides: Mapping[Claim, Verdict],
+        asked: sp.Basic | None = None,
     ) -> Verdict | None:
         """Return a verdict if the kernel proves the step, or finds that it cites the wrong lemma.
 
@@ -95,8 +100,6 @@ class KernelCheck:
                 return _BY_ITSELF
             lines = list(on_a_line(scope, step, kernel.reader))
             is_general = self._show_in_place(step, [*shown, *lines]) and not shown
-        except WrongLemma as fault:
-            return Verdict("failed", str(fault)) if step.bindings else None
         except GIVES_UP:
             is_open = verdict.status in ("tested", "not checked") and not _is_long((step.left, step.right))
             if is_open and (found := decided(step, kernel, self.points, verdict)):

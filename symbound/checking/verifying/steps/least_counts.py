@@ -39,7 +39,9 @@ def is_shown(step: Step, inequality: sp.Basic | None, kernel: Kernel) -> bool:
         if is_asked and (fails := _failures(step.right)) is not None:
             return are_alike(at(inequality, _SOME), t.Not.of(at(fails, _SOME)))
         if is_asked and (meets := _condition(step.right, "Smallest")) is not None:
-            return are_alike(at(inequality, _SOME), first := at(meets, _SOME)) and follows(at(meets, _LATER), first)
+            return are_alike(at(inequality, _SOME), first := at(meets, _SOME)) and follows(
+                at(meets, _LATER), first
+            )
         if (fails := _failures(step.left)) is not None and step.right.is_Integer and step.right > 1:
             last, first = at(fails, step.right - 1), t.Not.of(at(fails, step.right))
             is_later = t.holds(_SOME, "≥", step.right)

@@ -50,7 +50,9 @@ def binomial_level(scope: Scope, limit: sp.Basic, is_upper: bool) -> fmpq | None
     if not {"p", "k"} <= letters.keys() or kind(limit) != ("Largest" if is_upper else "Smallest"):
         return None
     p, level = letters["p"], limit.args[0].args[-1].args[-1]
-    tail = st.Probability(nt.Chain(nt.Call(nt.Mark("Binomial"), N, p), "≤" if is_upper else "≥", letters["k"]))
+    tail = st.Probability(
+        nt.Chain(nt.Call(nt.Mark("Binomial"), N, p), "≤" if is_upper else "≥", letters["k"])
+    )
     if limit.args != (nt.Chain(p, ":", nt.Chain(tail, "≥", level)),) or level.has(p):
         return None
     return value.item() if ar.is_exact(value := scope.value(level)) else None
@@ -61,7 +63,9 @@ def on_rounding(scope: Scope, step: Step) -> Verdict | None:
     is_upper, size = step.relation == "≤", scope.world.size or 0
     if step.relation not in "≤≥" or scope.world.is_example or "k" not in scope.world.values:
         return None
-    if (level := binomial_level(scope, step.left, is_upper)) is None or not ar.is_exact(shown := scope.value(step.right)):
+    if (level := binomial_level(scope, step.left, is_upper)) is None or not ar.is_exact(
+        shown := scope.value(step.right)
+    ):
         return None
     p, errors = arb(shown.item()), ar.whole(scope.world.values["k"])
     counts = range(errors + 1) if is_upper else range(errors)

@@ -10,7 +10,14 @@ from symbound.checking.verifying.evaluation import array_arithmetic as ar
 from symbound.checking.verifying.evaluation.array_arithmetic import Array, Unknown, Wrong
 from symbound.checking.verifying.evaluation.scope import FreeSigns, Rows, Scope, Trace
 from symbound.checking.verifying.quantities.mean_values import EXACT_SIGNS, REPEATS, all_signs, drawn_signs
-from symbound.checking.verifying.steps.verdicts import BY_SEARCH, BY_SIMULATION, TOO_ROUGH, Verdict, text_of
+from symbound.checking.verifying.steps.verdicts import (
+    BY_EVALUATION,
+    BY_SEARCH,
+    BY_SIMULATION,
+    TOO_ROUGH,
+    Verdict,
+    text_of,
+)
 
 STANDARD_ERRORS = 8  # with 16 repeats, a true claim is this far off about once in a million
 PASSING_ERRORS = 5
@@ -112,8 +119,8 @@ def compare(left: Side, relation: str, right: Side) -> Verdict:
     if any(trace.may_be_higher or trace.may_be_lower or trace.is_scanned for trace in traces):
         return Verdict("tested", BY_SEARCH)
     if all(map(ar.is_exact, (left.low, left.high, right.low, right.high))):
-        return Verdict("proved", "by exact evaluation from the definitions")
-    return Verdict("tested", "by numerical evaluation from the definitions")
+        return Verdict("proved", f"by exact {BY_EVALUATION}")
+    return Verdict("tested", f"by numerical {BY_EVALUATION}")
 
 
 def is_doubtful(left: Side, relation: str, right: Side, verdict: Verdict) -> bool:

@@ -12,6 +12,7 @@ from symbound.checking.verifying.evaluation.node_inspection import comparisons, 
 from symbound.checking.verifying.evaluation.scope import ProblemInstance, Scope, once
 from symbound.checking.verifying.evaluation.symbolic_checks import is_identity
 from symbound.checking.verifying.evaluation.truth_values import truth
+from symbound.checking.verifying.problems.verified_problem import notation_of
 from symbound.checking.verifying.quantities.threshold_search import from_there_on
 from symbound.checking.verifying.steps import (
     member_wise,
@@ -20,7 +21,6 @@ from symbound.checking.verifying.steps import (
     theorem_check,
     written_forms,
 )
-from symbound.checking.verifying.problems.verified_problem import notation_of
 from symbound.checking.verifying.steps.counting_certificates import on_dimension
 from symbound.checking.verifying.steps.earlier_steps import StepRelations, follows
 from symbound.checking.verifying.steps.equations import claims_of, defining
@@ -106,7 +106,9 @@ class StepChecker:
         for certificate in (on_dimension, on_rounding) if verdict.status == "tested" else ():
             verdict = certificate(self.scopes[0], step) or verdict
         if self._kernel and (
-            by_kernel := self._kernel.check(step, self.scopes[0], verdict, dict(zip(claims, asides)), self._asked)
+            by_kernel := self._kernel.check(
+                step, self.scopes[0], verdict, dict(zip(claims, asides)), self._asked
+            )
         ):
             verdict = verdict if verdict.status == "failed" else by_kernel
         if (
@@ -143,7 +145,7 @@ class StepChecker:
         left, relation, right = step.left, step.relation, step.right
         problem, stated = self.instances.problem, [k for k in (*self.done, step) if k in self._applied]
         if theorem_check.concerns(problem, step, stated):
-            return theorem_check.verdict(self.scopes, step, stated, self.facts)
+            return theorem_check.verdict(self.scopes, step, stated, self.facts, self._kernel)
         if kind(left) == "Star" and stated and "gap" in problem.quantities:
             least = from_there_on(left.args[0], self._asked)
             return across_instances(

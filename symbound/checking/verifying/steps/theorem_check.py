@@ -32,7 +32,7 @@ from symbound.checking.verifying.quantities.risk_values import observed_cost
 from symbound.checking.verifying.steps import gaps, theorem_constants, theorem_premises
 from symbound.checking.verifying.steps.cost_notation import is_divergence, is_drawn_mean
 from symbound.checking.verifying.steps.earlier_steps import StepRelations
-from symbound.checking.verifying.steps.kernel_check import by_lemma
+from symbound.checking.verifying.steps.kernel_check import KernelCheck, by_lemma
 from symbound.checking.verifying.steps.limit_search import binomial_level, binomial_limit, kl_limit
 from symbound.checking.verifying.steps.relation_check import Side, compare, demand
 from symbound.checking.verifying.steps.verdicts import Verdict, across_instances
@@ -75,13 +75,20 @@ def is_given(problem: Problem, step: Step) -> bool:
     return step.lemma.name == "supplied-complexity" and "complexity" in problem.quantities
 
 
-def verdict(scopes: list[Scope], step: Step, so_far: Sequence[Step], facts: StepRelations) -> Verdict:
+def verdict(
+    scopes: list[Scope], step: Step, so_far: Sequence[Step], facts: StepRelations, kernel: KernelCheck | None
+) -> Verdict:
     """Check the step in each instance, and then ask the kernel whether its premises hold in all."""
     found = across_instances(scopes, lambda scope: check(scope, step, so_far, facts))
     if found.status == "failed" or not scopes or step not in so_far or step.lemma.name in LIMITS:
         return found
     use = scopes[0].world.memory.get(("use", step))
-    is_shown = use and theorem_premises.are_shown(scopes[0], use, _ends(scopes[0].world.problem, step))
+    ends = _ends(scopes[0].world.problem, step)
+    is_shown = (
+        use
+        and kernel
+        and theorem_premises.are_shown(scopes[0], use, ends, kernel.kernel.premises, kernel.reader)
+    )
     return by_lemma(step) if is_shown else found
 
 
@@ -233,9 +240,16 @@ def _limit(scope: Scope, step: Step) -> Verdict:
     if kind(step.left) != "Risk" or step.relation not in "≤≥":
         raise Wrong("the theorem bounds the expected cost")
     demand(scope, step.right, "=", _cost_from(scope, limit), "the theorem gives another limit")
-    level, allowed = binomial_level(scope, step.right, bool(end)), scope.quantity("delta") / _ends(problem, step)
+    level, allowed = (
+        binomial_level(scope, step.right, bool(end)),
+        scope.quantity("delta") / _ends(problem, step),
+    )
     is_as_stated = level is not None and ar.is_exact(allowed) and level <= allowed.item()
-    return by_lemma(step) if is_as_stated and "errors" in problem.data else Verdict("tested", "the limit was computed again")
+    return (
+        by_lemma(step)
+        if is_as_stated and "errors" in problem.data
+        else Verdict("tested", "the limit was computed again")
+    )
 
 
 def _consequence(scope: Scope, step: Step, earlier: Sequence[Step], facts: StepRelations) -> Verdict:

@@ -24,6 +24,7 @@ UNFORESEEN = (
     SymboundError,
 )
 BY_SIMULATION = "by simulation"
+BY_EVALUATION = "evaluation from the definitions"
 BY_SEARCH = "by a search"
 TOO_ROUGH = "a search or a simulation was too rough to tell"
 
