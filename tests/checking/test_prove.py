@@ -220,6 +220,9 @@ def test_a_proof_of_one_problem_is_none_of_another(saved, key, text):
         ("R(H*G) <= R(H) + R(G)", "H, G in {0, 1}", "max-of-classes"),
         ("R(H) <= sqrt(2*VC(H)*log(n + 1)/n)", None, "sauer-power"),
         ("growth(H, n) <= 2^n", "H in {0, 1}", "all-labelings"),
+        ("abs(mean(u(x))) <= mean(abs(u(x)))", None, "triangle"),
+        ("risk(erm(F)) <= 1", "F in [0, 1]", "mean-in-range"),
+        ("cover(F, 2*t) <= cover(F, t)", "t > 0", "larger-balls"),
     ],
 )
 def test_bounds_by_counting_and_on_signed_sums(claim, premises, lemma):
