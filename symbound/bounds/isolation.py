@@ -1,6 +1,6 @@
 """Isolate the unknown of an inequality as a student would, by steps that keep the same solutions."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import reduce
 
@@ -11,7 +11,7 @@ from symbound.bounds.inequality import REVERSED, Inequality, SignOracle
 from symbound.bounds.notation_algebra import Factors
 from symbound.derivation import notation as nt
 from symbound.derivation.notation import probability_nodes as st
-from symbound.derivation.steps import Lemma, Prose, say
+from symbound.derivation.steps import Instance, Lemma, Prose, at, say
 from symbound.lemmas.inequality_lemmas import BOTH_SIDES, QUADRATIC, REARRANGE
 
 _MOST_MOVES = 30
@@ -26,6 +26,7 @@ class Move:
     reason: Prose
     checked: tuple[Prose, ...]
     assumed: tuple[Inequality, ...]
+    bindings: tuple[Instance, ...]
 
 
 class _StuckError(Exception):
@@ -61,7 +62,7 @@ class _Isolation:
     def advance(self) -> None:
         left, right, unknown = self.now.left, self.now.right, self.signs.unknown
         if not left.has(unknown) and right.has(unknown):
-            self.move(right, left, REARRANGE, say("Put the side with {} first.", unknown), -1)
+            self.rearrange(right, left, say("Put the side with {} first.", unknown), sp.S.NegativeOne, -1)
         elif right.has(unknown):
             self.gather()
         elif isinstance(left, nt.Terms) and sum(term.has(unknown) for term in al.terms_of(left)) == 1:
@@ -73,11 +74,32 @@ class _Isolation:
         else:
             self.gather()
 
-    def move(self, left: sp.Expr, right: sp.Expr, lemma: Lemma, reason: Prose, direction: int = 1) -> None:
+    def move(
+        self,
+        left: sp.Expr,
+        right: sp.Expr,
+        lemma: Lemma,
+        reason: Prose,
+        direction: int = 1,
+        uses: Sequence[Instance] = (),
+    ) -> None:
         """Record a move to these sides. A direction of -1 reverses the inequality."""
         self.now = Inequality(left, self.now.mark if direction == 1 else REVERSED[self.now.mark], right)
-        self.moves.append(Move(self.now, lemma, reason, tuple(self.checked), tuple(self.assumed)))
+        self.moves.append(
+            Move(self.now, lemma, reason, tuple(self.checked), tuple(self.assumed), tuple(uses))
+        )
         self.checked, self.assumed = [], []
+
+    def rearrange(
+        self, left: sp.Expr, right: sp.Expr, reason: Prose, factor: sp.Expr = sp.S.One, direction: int = 1
+    ) -> None:
+        """Move to these sides, by multiplying both by `factor` and then adding one term, which may be 0."""
+        sides, added = (self.now.left, self.now.right), nt.terms(left, nt.product(-1, factor, self.now.left))
+        # The lemma is about a ≤ b, and so about its opposite a > b too.
+        pairs = [sides] * (self.now.mark in "≤>=") + [sides[::-1]] * (self.now.mark in "≥<=")
+        uses = [at(a=a, b=b, c=factor) for a, b in pairs if factor != 1]
+        uses += (at(a=nt.product(factor, a), b=nt.product(factor, b), c=added) for a, b in pairs)
+        self.move(left, right, REARRANGE, reason, direction, uses)
 
     def need(self, form: sp.Expr, mark: str = ">") -> None:
         """Check a premise. One that depends on other symbols, and not on the unknown, may be assumed."""
@@ -110,7 +132,7 @@ class _Isolation:
         is_negative = Factors.of(fixed).number < 0
         words = "Add {} to both sides." if is_negative else "Subtract {} from both sides."
         reason = say(words, al.negated(fixed) if is_negative else fixed)
-        self.move(moving, al.minus(self.now.right, fixed), REARRANGE, reason)
+        self.rearrange(moving, al.minus(self.now.right, fixed), reason)
 
     def divide(self) -> None:
         whole, right = Factors.of(self.now.left), self.now.right
@@ -123,7 +145,9 @@ class _Isolation:
             direction = self.sign(below) * self.sign(right)
             words = "Multiply both sides by {}, and exchange them."
             reason = say(words, al.over(below, right)) + self.reversal(direction)
-            self.move(below, al.over(fixed.form, right), REARRANGE, reason, -direction)
+            self.rearrange(
+                below, al.over(fixed.form, right), reason, nt.Product(-1, nt.Over(below, right)), -direction
+            )
         elif len(moving.top) == 1 and not moving.bottom:
             is_fraction = bool(fixed.bottom) or fixed.number.q > 1
             factor = (fixed.inverse() if is_fraction else fixed).form
@@ -131,7 +155,9 @@ class _Isolation:
             reason = say("Multiply both sides by {}." if is_fraction else "Divide both sides by {}.", factor)
             quotient = (fixed.inverse() * Factors.of(right)).without_minus().form
             quotient = al.negated(right) if factor == -1 and isinstance(right, nt.Terms) else quotient
-            self.move(moving.form, quotient, REARRANGE, reason + self.reversal(direction), direction)
+            self.rearrange(
+                moving.form, quotient, reason + self.reversal(direction), fixed.inverse().form, direction
+            )
         else:
             self.gather()
 
@@ -195,7 +221,7 @@ class _Isolation:
         if len(degrees) == 2 and 0 in degrees:
             (degree,) = (degree for degree in degrees if degree)
             left, right = al.times(terms[degree], al.raised(base, degree)), al.negated(terms[sp.S.Zero])
-            self.move(left, right, REARRANGE, say("Collect the terms in {}.", al.raised(base, abs(degree))))
+            self.rearrange(left, right, say("Collect the terms in {}.", al.raised(base, abs(degree))))
             return
         is_quadratic = len(degrees) == 3 and degrees[1] - degrees[0] == degrees[2] - degrees[1]
         if len(degrees) != 2 and not is_quadratic:
@@ -207,24 +233,25 @@ class _Isolation:
         scaled = [_distributed(common, terms[degree]) for degree in degrees]
         if not is_quadratic:
             reason = say("Multiply by {}, and collect the terms.", scale) + self.reversal(direction)
-            self.move(al.times(scaled[1], t), al.negated(scaled[0]), REARRANGE, reason, direction)
+            self.rearrange(al.times(scaled[1], t), al.negated(scaled[0]), reason, scale, direction)
             return
         # Write it with a negative constant term.
-        possible = self.signs(scaled[0])
+        possible, factor = self.signs(scaled[0]), scale
         if possible == {1} or (len(possible) > 1 and Factors.of(scaled[0]).number > 0):
-            scaled, direction = list(map(al.negated, scaled)), -direction
+            scaled, factor, direction = list(map(al.negated, scaled)), al.negated(scale), -direction
         c, b, a = scaled
         words = say("Multiply by {}, and bring", scale) if scale != 1 else say("Bring")
         reason = say("{} all terms to one side. This is a quadratic in {}.", words, t)
         quadratic = nt.terms(nt.product(a, al.squared(t)), _term(b, t), c)
-        self.move(quadratic, sp.S.Zero, REARRANGE, reason, direction)
+        self.rearrange(quadratic, sp.S.Zero, reason, factor, direction)
         self.need(a)
         self.need(al.negated(c))
         reason = say(
             "The leading coefficient is positive and the constant term is negative. So the quadratic has "
             "one positive root, is negative from 0 up to it, and is positive beyond it."
         )
-        self.move(t, _positive_root(a, al.negated(b), al.negated(c)), QUADRATIC, reason)
+        root = _positive_root(a, al.negated(b), al.negated(c))
+        self.move(t, root, QUADRATIC, reason, uses=[at(a=a, b=b, c=c, t=t)])
 
 
 def _term(coefficient: sp.Expr, t: sp.Expr) -> sp.Expr:

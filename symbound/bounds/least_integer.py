@@ -19,7 +19,7 @@ from symbound.bounds.solution_steps import (
 )
 from symbound.derivation import notation as nt
 from symbound.derivation.notation import probability_nodes as st
-from symbound.derivation.steps import Proof, Prose, Step, listed, say
+from symbound.derivation.steps import Proof, Prose, Step, at, listed, say
 from symbound.errors import TooLargeError, UnsupportedError
 from symbound.lemmas.inequality_lemmas import LEAST_COUNT, ROUND_UP
 from symbound.numerics.balls import rational_bounds
@@ -109,7 +109,8 @@ def _closed_form(
         reason += say(" The bound may be small, but {} is at least {}.", n, first)
     valued = put_values(bound, signs.values)
     if valued.free_symbols:
-        proof.equals(rounded if rounded.has(*signs.values) else answer(rounded), ROUND_UP, reason)
+        line = rounded if rounded.has(*signs.values) else answer(rounded)
+        proof.equals(line, ROUND_UP, reason, bindings=[at(m=n, t=bound)])
         put_in_values(proof, rounded, signs.values, ends=True)
         return proof.steps
     put_in_values(proof, extreme("min", among, solved.form), signs.values, ends=False)
@@ -117,7 +118,7 @@ def _closed_form(
     reason = say("The least whole number that qualifies is {}. As a check:", sp.Integer(least))
     if not unevaluated(valued).is_Integer:
         reason = say("The bound is about {}. ", decimal(valued)) + reason
-    proof.equals(sp.Integer(least), ROUND_UP, reason, table=count.table(least))
+    proof.equals(sp.Integer(least), ROUND_UP, reason, table=count.table(least), bindings=[at(m=n, t=valued)])
     return proof.steps
 
 

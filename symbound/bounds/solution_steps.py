@@ -58,7 +58,14 @@ def add_moves(
     proof.equals(extreme(which, among, inequality.form), lemma, reason, assumed=worded(assumed))
     for move in moves:
         solutions = extreme(which, among, move.result.form)
-        proof.equals(solutions, move.lemma, move.reason, checked=move.checked, assumed=worded(move.assumed))
+        proof.equals(
+            solutions,
+            move.lemma,
+            move.reason,
+            checked=move.checked,
+            assumed=worded(move.assumed),
+            bindings=move.bindings,
+        )
 
 
 def put_in_values(proof: Proof, form: sp.Expr, values: Mapping[sp.Symbol, sp.Expr], *, ends: bool) -> None:

@@ -52,16 +52,18 @@ def enough_points(
         for log, power in powers.items()
         if power and log.args[0] != power[0] * n ** power[1]
     ]
+    relaxed = {log: bound.xreplace({log_n: sp.log(n)}) for log, bound in logs.items()}
+    roots = [_root_over((n * term**2).xreplace(relaxed), n) for term in terms]
     if counts:
-        relaxed = {log: bound.xreplace({log_n: sp.log(n)}) for log, bound in logs.items()}
-        roots = (_root_over((n * term**2).xreplace(relaxed), n) for term in terms)
         reason = say("For every {}, {}.", nt.Chain(n, "≥", 1), listed(counts, " and "))
         uses = [at(q=log.args[0], a=power[0], p=power[1], m=n) for log, power in powers.items() if power]
         working.at_most(nt.terms(*roots), ONE_POWER, reason, bindings=uses)
     under_root = nt.Root(nt.Over(nt.terms(nt.product(slope, st.Log(n)), level), n))
     if len(terms) > 1:
         reason = say("The square of this sum is at most {} times the sum of the squares.", len(terms))
-        working.at_most(under_root, ONE_ROOT, reason)
+        under = [root.args[0] for root in roots]
+        uses = [at(k=k, a=nt.terms(*under[:k]), b=under[k]) for k in range(1, len(under))]
+        working.at_most(under_root, ONE_ROOT, reason, bindings=uses)
 
     a, b, solving = AuxiliarySymbol("a"), AuxiliarySymbol("b"), Proof(st.Star(n))
     values = {a: nt.Over(slope, nt.Power(target, 2)), b: nt.Over(level, nt.Power(target, 2))}
@@ -78,7 +80,8 @@ def enough_points(
         nt.Chain(n, "≥", enough),
     )
     rounded = nt.Largest(*(starts or [sp.S.One]), nt.Ceiling(enough))
-    solving.at_most(rounded, LOG_TANGENT, reason, equations=[Equation(*pair) for pair in values.items()])
+    equations = [Equation(*pair) for pair in values.items()]
+    solving.at_most(rounded, LOG_TANGENT, reason, equations=equations, bindings=[at(a=a, b=b, m=n)])
     doubled = {letter: factored(2 * nt.plain(form)) for letter, form in values.items()}
     filled = nt.Terms(nt.Product(doubled[a], st.Log(doubled[a])), doubled[b])
     solving.equals(answer(rounded.xreplace({enough: filled})), EVALUATION, say("Put in {} and {}.", a, b))

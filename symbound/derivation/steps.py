@@ -103,6 +103,11 @@ class Step:
     table: Table | None = None
     bindings: tuple[Instance, ...] = ()  # one for each use of the lemma
 
+    def __post_init__(self) -> None:
+        # A rule is used once, with no values. A saved lemma is never marked as one, so its step stays as is.
+        if self.lemma.is_rule and not self.bindings:
+            object.__setattr__(self, "bindings", ((),))
+
 
 @dataclass(frozen=True)
 class Given:
@@ -216,13 +221,7 @@ class Proof:
         bindings: Sequence[Instance] = (),
     ) -> None:
         """Add a step from the current expression to `right`, and continue from `right`."""
-        details = (
-            tuple(checked),
-            tuple(assumed),
-            tuple(equations),
-            table,
-            tuple(bindings) or ((),) * lemma.is_rule,
-        )
+        details = tuple(checked), tuple(assumed), tuple(equations), table, tuple(bindings)
         self.steps.append(Step(self.current, relation, right, lemma, reason, *details))
         self.current = right
 
@@ -232,7 +231,9 @@ class Proof:
         self.current = right
 
     def bounds(
-        self, relation: str, right: sp.Basic, lemma: Lemma, reason: Prose, table: Table | None = None
+        self, relation: str, right: sp.Basic, lemma: Lemma, reason: Prose, **details: Unpack[Details]
     ) -> None:
         """Add a step that bounds the current expression. The next step starts from the same expression."""
-        self.steps.append(Step(self.current, relation, right, lemma, reason, table=table))
+        start = self.current
+        self.advance(relation, right, lemma, reason, **details)
+        self.current = start

@@ -114,7 +114,10 @@ ROUND_UP = Lemma(
     "round-up",
     "Round up",
     "A whole number is at least t exactly when it is at least ceil(t).",
-    forms=(Form("indicator(floor(m) >= t) = indicator(floor(m) >= ceil(t))"),),
+    forms=(
+        Form("indicator(floor(m) >= t) = indicator(floor(m) >= ceil(t))"),
+        Form("indicator(floor(m) > t) = indicator(floor(m) > floor(t))"),
+    ),
 )
 THRESHOLD = Lemma(
     "threshold",
@@ -144,7 +147,11 @@ ONE_ROOT = Lemma(
     "Put all terms under one root",
     "sqrt(u_1) + ... + sqrt(u_k) <= sqrt(k (u_1 + ... + u_k)), by the Cauchy-Schwarz inequality.",
     ("no u_i is negative",),
-    forms=(Form("sum(sqrt(u(x))) <= sqrt(n*sum(u(x)))", "u(x) >= 0"),),
+    forms=(
+        Form("sum(sqrt(u(x))) <= sqrt(n*sum(u(x)))", "u(x) >= 0"),
+        # One term at a time: a is the sum of the first k.
+        Form("sqrt(k*a) + sqrt(b) <= sqrt((k + 1)*(a + b))", "k >= 0; a >= 0; b >= 0"),
+    ),
 )
 LOG_TANGENT = Lemma(
     "log-tangent",

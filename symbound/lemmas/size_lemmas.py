@@ -74,7 +74,11 @@ GROWTH_FUNCTION = Lemma(
             why="The growth function is the largest number of labelings of any sample.",
         ),
         Form("growth(H, n) <= m", "size(H) <= m"),
+        Form("growth(H, m) <= 2^m", "H in {a, b}; m = floor(abs(m))"),
+        # More than N members would differ on some N points, so the premise says that there are at most N.
+        Form("growth(H, m) <= N", "growth(H, N) <= N; N = floor(abs(N)); m = floor(abs(m))"),
     ),
+    is_rule=True,
 )
 PAIRS_OF_MEMBERS = Lemma(
     "pairs-of-members",

@@ -8,12 +8,17 @@ import sympy as sp
 from symbound.derivation import notation as nt
 from symbound.derivation.notation import probability_nodes as st
 from symbound.derivation.result import Result
-from symbound.derivation.steps import Proof, Prose, at, listed, say
+from symbound.derivation.steps import Proof, Prose, at, listed, renamed, say
 from symbound.errors import InputError, UnsupportedError, argument
 from symbound.language.to_sympy import Reader
 from symbound.lemmas.arithmetic_lemmas import EVALUATION
 from symbound.lemmas.counting_lemmas import DECLARED_GROWTH
-from symbound.lemmas.size_lemmas import SAUER_EXPONENTIAL, SAUER_POLYNOMIAL, SAUER_SHELAH, VC_FINITE
+from symbound.lemmas.size_lemmas import (
+    GROWTH_FUNCTION,
+    SAUER_EXPONENTIAL,
+    SAUER_POLYNOMIAL,
+    SAUER_SHELAH,
+)
 from symbound.model.abstract_classes import AbstractClass
 from symbound.model.class_tree import FunctionClass
 from symbound.model.function_classes import FiniteClass
@@ -21,7 +26,7 @@ from symbound.model.setting import SIZE, Setting
 from symbound.numerics.binomials import BinomialSum
 from symbound.numerics.leading_term import leading
 from symbound.numerics.tightest import smallest
-from symbound.shattering.classifier_problem import setting_without_points
+from symbound.shattering.classifier_problem import CLASS, setting_without_points, two_valued
 from symbound.shattering.growth import growth_function
 from symbound.shattering.log_growth import log_at, log_of, relaxed_log
 from symbound.shattering.vc import vc_dimension
@@ -107,29 +112,29 @@ class Capacity:
 
     def log_growth(self, name: sp.Expr, written: sp.Expr, size: sp.Expr, form: str = "best") -> LogGrowth:
         """Bound the log of the growth function at `size` points. The steps show that number as `written`."""
-        subject = st.Log(nt.Growth(name, written))
         if form != "best":
             return self._by_sauer(name, written, size, form)
         if not isinstance(self.hypotheses, AbstractClass | FiniteClass):
-            return self._by_formula(Proof(subject), written, size)
+            return self._by_formula(name, written, size)
         options = []
         if self.stated("vc_dimension") is not None:
             options.append(self._by_sauer(name, written, size, "sauer"))
         if (count := self.stated("size")) is not None:
-            options.append(self._by_size(Proof(subject), written, size, count))
+            options.append(self._by_size(name, written, size, count))
         if (formula := self.stated("growth")) is not None:
-            options.append(self._by_declared(Proof(subject), written, size, formula))
+            options.append(self._by_declared(name, written, size, formula))
         best = smallest((option.value for option in options), self.setting.facts)
         return next(option for option in options if option.value == best)
 
-    def _by_size(self, proof: Proof, written: sp.Expr, size: sp.Expr, count: sp.Expr) -> LogGrowth:
-        proof.at_most(
-            st.Log(_at(count, written)), VC_FINITE, say("There are no more labelings than hypotheses.")
-        )
+    def _by_size(self, name: sp.Expr, written: sp.Expr, size: sp.Expr, count: sp.Expr) -> LogGrowth:
+        proof, most = Proof(st.Log(nt.Growth(name, written))), _at(count, written)
+        reason = say("There are no more labelings than hypotheses.")
+        proof.at_most(st.Log(most), GROWTH_FUNCTION, reason, bindings=[at(H=name, m=written, N=most)])
         self._put_in(proof, count, size)
         return LogGrowth(proof, "the number of hypotheses")
 
-    def _by_declared(self, proof: Proof, written: sp.Expr, size: sp.Expr, formula: sp.Expr) -> LogGrowth:
+    def _by_declared(self, name: sp.Expr, written: sp.Expr, size: sp.Expr, formula: sp.Expr) -> LogGrowth:
+        proof = Proof(st.Log(nt.Growth(name, written)))
         if relaxed := relaxed_log(formula, written):
             reason = say(
                 "This is given. Take out the leading term, and use {} for the rest.", _LOG_INEQUALITY
@@ -141,8 +146,8 @@ class Capacity:
             self._put_in(proof, formula, size)
         return LogGrowth(proof, "the declared bound", is_concave=False)
 
-    def _by_formula(self, proof: Proof, written: sp.Expr, size: sp.Expr) -> LogGrowth:
-        found = self._growth
+    def _by_formula(self, name: sp.Expr, written: sp.Expr, size: sp.Expr) -> LogGrowth:
+        proof, found = Proof(st.Log(nt.Growth(name, written))), self._growth
         formula = found.upper.replace(sp.Sum, lambda term, ends: BinomialSum(term.args[0], ends[2]))
         steps = [step for step in found.derivation[1:] if step.lemma != EVALUATION]
         shown = (
@@ -150,7 +155,9 @@ class Capacity:
         )
         relation = "=" if found.kind == "exact" else "≤"
         names, reason = self._own_names, self._reworded(steps[0].reason)
-        proof.advance(relation, st.Log(_at(shown.xreplace(names), written)), steps[0].lemma, reason)
+        line = st.Log(_at(shown.xreplace(names), written))
+        uses = renamed(steps[0].bindings, {**names, CLASS: name, SIZE: written})
+        proof.advance(relation, line, steps[0].lemma, reason, bindings=uses)
         self._put_in(proof, formula.xreplace(names), size)
         bound = "Sauer's sum" if steps[0].lemma == SAUER_SHELAH else "a count"
         return LogGrowth(proof, "the exact growth function" if found.kind == "exact" else bound)
@@ -158,7 +165,7 @@ class Capacity:
     def _by_sauer(self, name: sp.Expr, written: sp.Expr, size: sp.Expr, form: str) -> LogGrowth:
         d, why = self._vc
         proof = Proof(st.Log(nt.Growth(name, written)))
-        use = at(H=name, m=written, d=d, a=-1, b=1)
+        use = at(**two_valued(name, self.hypotheses, self.setting), m=written, d=d)
         proof.at_most(st.Log(nt.Binomials(written, d)), SAUER_SHELAH, why, bindings=[use])
         if form == "sauer" or d == 0:
             self._put_in(proof, BinomialSum(SIZE, d), size)
@@ -172,7 +179,7 @@ class Capacity:
             reason = say(
                 "The sum is at most {}. The 1 adds at most {} to the logarithm.", count, nt.Over(1, written)
             )
-            proof.at_most(relaxed, SAUER_POLYNOMIAL, reason)
+            proof.at_most(relaxed, SAUER_POLYNOMIAL, reason, bindings=[at(m=written, d=d)])
             _conclude(proof, "=", relaxed_log(formula, size))
         else:
             reason = say("This holds for every number of points, by induction on {}.", sp.Symbol("d"))

@@ -8,7 +8,7 @@ import sympy as sp
 
 from symbound import limits
 from symbound.derivation import notation as nt
-from symbound.derivation.steps import Proof, Prose, Table, say
+from symbound.derivation.steps import Instance, Proof, Prose, Table, at, say
 from symbound.errors import TooLargeError
 from symbound.lemmas.counting_lemmas import BOTH_HALVES, SHATTERED_SET
 from symbound.lemmas.size_lemmas import SAUER_SHELAH
@@ -16,7 +16,7 @@ from symbound.model.class_tree import FunctionClass
 from symbound.model.function_classes import AllFunctions, FiniteClass
 from symbound.model.problem_statement import all_functions_given, finite_given
 from symbound.model.value_sets import finite_values
-from symbound.shattering.classifier_problem import CLASS
+from symbound.shattering.classifier_problem import CLASS, two_valued
 from symbound.shattering.growth_formulas import binomial_sum
 from symbound.shattering.vc_search import VCSearch
 from symbound.shattering.vc_upper_bounds import VCUpperBound
@@ -75,6 +75,10 @@ class ClassGoal(Goal[Finding]):
             return None
         return VCSearch.of(self.hypotheses, self.context, dimension)
 
+    def instance(self, **others: sp.Expr | int) -> Instance:
+        """The values of a lemma about this class and its two outputs."""
+        return at(**two_valued(CLASS, self.hypotheses, self.setting), **others)
+
     @property
     def is_formula(self) -> bool:
         """Whether the class is to be read as a typed classifier. That refuses it if it is none."""
@@ -101,7 +105,8 @@ class GrowthFunction(ClassGoal):
 
     def bound_by_sauer(self, vc_dimension: sp.Expr) -> None:
         reason = say("The VC dimension is at most {}, as its own derivation shows.", vc_dimension)
-        self.proof.bounds("≤", binomial_sum(self.size, vc_dimension), SAUER_SHELAH, reason)
+        use = self.instance(m=self.size, d=vc_dimension)
+        self.proof.bounds("≤", binomial_sum(self.size, vc_dimension), SAUER_SHELAH, reason, bindings=[use])
 
 
 class VCDimension(ClassGoal):
@@ -112,15 +117,19 @@ class VCDimension(ClassGoal):
     ) -> None:
         """Add the lower bound from a shattered set and, if there is one, the upper bound."""
         size = say("{} {}", lower, "point" if lower == 1 else "points")
+        uses = [self.instance()]
         self.proof.bounds(
             "≥",
             lower,
             SHATTERED_SET,
             say(_SOME_SET, size) + why if lower != 0 else say("The empty set is always shattered."),
             table=table,
+            bindings=uses,
         )
         if upper:
-            self.proof.bounds("≤", upper.value, upper.lemma, upper.reason)
+            self.proof.bounds(
+                "≤", upper.value, upper.lemma, upper.reason, bindings=uses if upper.lemma.forms else ()
+            )
             reason = say(
                 "The two bounds meet."
                 if lower == upper.value

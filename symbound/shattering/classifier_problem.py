@@ -171,6 +171,12 @@ def outputs_of(hypotheses: FunctionClass, setting: Setting) -> tuple[sp.Expr, sp
     return None
 
 
+def two_valued(name: sp.Expr, hypotheses: FunctionClass, setting: Setting) -> dict[str, sp.Expr]:
+    """The values of H, a and b, for a lemma about a class H that predicts a or b."""
+    low, high = outputs_of(hypotheses, setting.twin()) or (sp.S.NegativeOne, sp.S.One)
+    return {"H": name, "a": low, "b": high}
+
+
 def _is_constant_by_chance(hypotheses: HypothesisClass, setting: Setting) -> bool:
     """Whether a real-valued formula happens to be constant, as c*w*x is for c = 0. It is no classifier."""
     declaration = hypotheses._declaration

@@ -8,12 +8,12 @@ from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.derivation import Derivation
 from symbound.derivation.result import Result, result_of
-from symbound.derivation.steps import Proof, say
+from symbound.derivation.steps import Proof, at, say
 from symbound.errors import InputError
 from symbound.language.from_sympy import as_text, symbols_in
 from symbound.language.parser import parse_formula
 from symbound.lemmas.arithmetic_lemmas import EVALUATION
-from symbound.lemmas.counting_lemmas import BOTH_HALVES, EXAMPLE, SHATTERED_SET, SOLVER
+from symbound.lemmas.counting_lemmas import BOTH_HALVES, EXAMPLE, SOLVER
 from symbound.lemmas.size_lemmas import GROWTH_FUNCTION, VC_FINITE
 from symbound.model.aliases import Formula
 from symbound.model.class_tree import FunctionClass
@@ -157,14 +157,15 @@ def growth_by_search(goal: GrowthFunction) -> Finding | None:
     shattered, ceiling = halves.both
     if n.is_Integer and n <= len(shattered.points):
         reason = say("Some set of {} points is shattered, and so is every part of it.", len(shattered.points))
-        proof.equals(all_labelings(2, n), SHATTERED_SET, reason)
+        proof.equals(all_labelings(2, n), GROWTH_FUNCTION, reason, bindings=[at(H=CLASS), goal.instance(m=n)])
         return Finding()
     if ceiling is None:
         reason = say("No bound on the VC dimension is known, so only the trivial bound holds.")
-        proof.bounds("≤", all_labelings(2, n), GROWTH_FUNCTION, reason)
+        proof.bounds("≤", all_labelings(2, n), GROWTH_FUNCTION, reason, bindings=[goal.instance(m=n)])
     elif ceiling.lemma == VC_FINITE:
         reason = say("There are no more labelings than hypotheses.")
-        proof.bounds("≤", sp.Integer(len(halves.branches)), VC_FINITE, reason)
+        count = sp.Integer(len(halves.branches))
+        proof.bounds("≤", count, GROWTH_FUNCTION, reason, bindings=[at(H=CLASS, m=n, N=count)])
     else:
         goal.bound_by_sauer(ceiling.value)
     if not n.is_Integer or n > limits.SOLVER_POINTS:
@@ -191,9 +192,8 @@ def _by_example(halves: VCSearch, n: sp.Expr, upper: int, proof: Proof) -> dict[
             break
         best = better
     count = sp.Integer(best.count)
-    proof.bounds(
-        "≥", count, EXAMPLE, say("The points {} have {} labelings.", halves.written(best.points), count)
-    )
+    reason = say("The points {} have {} labelings.", halves.written(best.points), count)
+    proof.bounds("≥", count, EXAMPLE, reason, bindings=[at(H=CLASS)])
     reason = say(
         "The bounds meet." if count == upper else "The bounds do not meet, so the answer lies between them."
     )

@@ -98,7 +98,7 @@ BORROWED = {
     "support-lp-ball",
     "support-rkhs-ball",
     "sauer-shelah",
-    "vc-finite",
+    "growth-function",
 }
 
 

@@ -60,6 +60,7 @@ FUNCTIONS = {
     },
     "abs": abs,
     "exp": exp,
+    "Gamma": math.gamma,
     "ln": math.log,
     "sqrt": lambda t: math.sqrt(0 if -TOLERANCE < t < 0 else t),
     "floor": floor,

@@ -88,7 +88,8 @@ def test_quadrants_against_every_order_of_the_points(n):
 
     result = sb.growth_function(H("x1 <= a and x2 <= b", "a, b in R"), n)
     assert (result.kind, result.value) == ("exact", max(map(count, permutations(range(n)))))
-    assert ({"shattered-set"} if n == 2 else {"sauer-shelah", "example", "both-halves"}) <= lemmas(result)
+    others = {"evaluation"} if n == 2 else {"sauer-shelah", "example", "both-halves"}
+    assert others <= lemmas(result) and ("every part of it" in result.derivation[1].reason[-1]) == (n == 2)
 
 
 @pytest.mark.slow

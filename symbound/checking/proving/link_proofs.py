@@ -52,7 +52,7 @@ class Prover:
                     return steps
         if mark == "=" and (up := self.proof(left, "≤", right)) and (down := self.proof(right, "≤", left)):
             both = say("Each side is at most the other.")
-            return [*up, *down, Step(left, "=", right, COMBINING, both, bindings=((),))]
+            return [*up, *down, Step(left, "=", right, COMBINING, both)]
         return None
 
     def nearest(self, left: sp.Basic, mark: str, right: sp.Basic) -> list[Step] | None:
@@ -165,7 +165,7 @@ class Prover:
         else:
             reason = say("No complexity or count is negative.")
         strict = (say("{}", statement),) if mark == "<" else ()
-        return Step(left, relation, right, ALGEBRA, reason, checked=strict, bindings=((),))
+        return Step(left, relation, right, ALGEBRA, reason, checked=strict)
 
     def _taken(self, *sides: sp.Basic) -> frozenset[str]:
         """The names of the claim's constants and functions."""
