@@ -98,10 +98,12 @@ class Task:
         low, high = float(found.low), float(found.high)
         if refine or not high - low <= max(self.effort.tol * abs(low), self.atol):
             known = self.known
+            if high < known.low or known.high < low:  # only sampling can fail so, as its confidence allows
+                low, high = -math.inf, math.inf
+                reason += say(" That interval misses what is known for sure, so it is not used.")
             reason += say(" The lower end is raised by {}.", known.low_name) if known.low > low else ()
             reason += say(" The upper end is lowered by {}.", known.high_name) if known.high < high else ()
-            # The two can miss each other only if sampling failed, which the confidence allows for.
-            low, high = min(max(low, known.low), known.high), max(min(high, known.high), known.low)
+            low, high = max(low, known.low), min(high, known.high)
         # A search may find no upper end, but a closed form that has none has passed the range of floats.
         is_open = high == math.inf and not self.score.is_exact()
         best = low if is_open else min(max((low + high) / 2 if best is None else best, low), high)

@@ -76,10 +76,6 @@ def _by_one_step(
 
 def by_summands(inner: Sequence[Part], part: Part) -> Iterator[Route]:
     """Bound a formula through the classes of its summands, which may share parameters."""
-    if len(inner) == 1:
-        reason = say("What holds no parameter is one fixed function, and adds nothing.")
-        yield from _by_one_step(part, inner, inner[0].complexity, TRANSLATION, reason)
-        return
     reason = say("The supremum of a sum is at most the sum of the suprema.")
     for first, *others in Operands(inner).steps(nt.Terms(*names_of(inner)), part):
         yield from bound_through(part, inner, [replace(first, relation="≤", reason=reason), *others])

@@ -26,6 +26,7 @@ class Operands(Circumstances):
     def __init__(self, inner: Sequence[Part], slope: sp.Expr | None = None) -> None:
         super().__init__({}, ())
         self.inner, self.slope, self.facts = inner, slope, inner[0].context.facts
+        self.search = inner[0].search
         self.ends = {each.complexity for each in inner}
 
     def steps(self, built: sp.Basic, part: Part) -> Iterator[list[Step]]:
@@ -58,8 +59,9 @@ class Operands(Circumstances):
         if len(self.inner) > 2:  # ranges would multiply the ways to take the operands two at a time
             return Span()
         if isinstance(node, nt.Bars):
-            return Span(sp.S.Zero, self.span(node.args[0]).size(self.facts))
-        return hull((each.span for each in own), self.facts) if (own := self._among(node)) else Span()
+            return Span(sp.S.Zero, self.span(node.args[0]).size(self.search.facts))
+        own = self._among(node)
+        return hull((each.span for each in own), self.search.facts) if own else Span()
 
     def slopes(self, formula: sp.Basic, members: sp.Basic) -> Iterator[sp.Basic]:
         yield from () if self.slope is None else (self.slope,)

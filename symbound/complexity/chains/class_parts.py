@@ -76,7 +76,7 @@ def _part(named: Named, search: ChainSearch) -> Part:
     if isinstance(hypotheses, FiniteClass):
         rows = setting.rows(hypotheses._grid)
         context.givens.append(problem_statement.finite_given(name, rows))
-        span = hull((Span(v, v) for v in {v for row in rows for v in row}), context.facts)
+        span = hull((Span(v, v) for v in {v for row in rows for v in row}), search.facts)
         rules.append(partial(by_rows, rows))
     elif isinstance(hypotheses, AllFunctions):
         context.givens.append(problem_statement.all_functions_given(name, hypotheses))
@@ -130,7 +130,7 @@ def _combination(named: Named, search: ChainSearch) -> Part:
         built = nt.Call(nt.Mark("conv"), inner[0].name)
         rules, span = [partial(calculus.by_lemmas, built, inner)], inner[0].span
     else:
-        built, span = union_of(calculus.names_of(inner)), hull((part.span for part in inner), context.facts)
+        built, span = union_of(calculus.names_of(inner)), hull((part.span for part in inner), search.facts)
         rules = [partial(calculus.by_best_of_many, inner), partial(calculus.by_lemmas, built, inner)]
         is_typed = all(isinstance(leaf, HypothesisClass) for leaf in whole._leaves())
         rules += counting_rules(whole, search) if is_typed and outputs_of(whole, context.setting) else []

@@ -24,13 +24,14 @@ _TWO = sp.S(2)
 
 def by_entropy(formula: sp.Expr, generic: Subformulas, part: Part) -> Iterator[Route]:
     """Bound the complexity by Dudley's entropy integral, covering the class through its parameters."""
-    search, facts = part.search, part.context.facts
+    search, facts = part.search, part.search.facts
     used = [symbol for symbol in generic.extent.spans if formula.has(symbol)]
     if len(used) > limits.COVERED_PARAMETERS or not all(generic.extent.spans[s].is_bounded for s in used):
         return
     slope, radius = _gradient_norm(formula, used, generic), _radius(used, generic)
-    if slope is sp.oo or (reach := radius * slope) == 0:
+    if slope is sp.oo:
         return
+    reach = radius * slope
     count = sp.Add(*(generic.setting.dimension if symbol in generic.vectors else 1 for symbol in used))
     spread = smallest([reach, part.span.radius], facts)
     if spread == 0:

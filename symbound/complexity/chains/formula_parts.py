@@ -40,7 +40,7 @@ class Formulas:
 
     def part(self, node: Node, name: sp.Expr | None = None) -> Part:
         """Return the part for a subformula. If `name` is None, the part gets a new name and a definition."""
-        generic, facts = self.generic, self.search.context.facts
+        generic, facts = self.generic, self.search.facts
         value, own_name = generic.read(node), name or next(self.search.names)
         definition = None
         if name is None:
@@ -89,7 +89,7 @@ class Formulas:
         elif node.text in ("max", "min") and all(map(self._is_number, node.children)):
             inner, spans = self._operands(node, moving)
             built = (nt.Largest if node.text == "max" else nt.Smallest)(*calculus.names_of(inner))
-            yield partial(calculus.by_lemmas, built, inner), hull(spans, self.search.context.facts)
+            yield partial(calculus.by_lemmas, built, inner), hull(spans, self.search.facts)
         yield from self._network(node)
 
     def _is_number(self, node: Node) -> bool:

@@ -52,7 +52,7 @@ def by_rows(rows: Sequence[Vector], part: Part) -> Iterator[Route]:
     mean = tuple(sp.Add(*column) / len(rows) for column in zip(*rows))
     for name, centre in ((MASSART.name, (0,) * len(mean)), ("massart-centred", mean)):
         squares = (sp.expand(sp.Add(*((a - c) ** 2 for a, c in zip(row, centre)))) for row in rows)
-        radius = sp.sqrt(largest(squares, part.context.facts))
+        radius = sp.sqrt(largest(squares, part.search.facts))
         why = say("The class has {} vectors of predictions. ", len(rows))
         if centre is mean:
             why += say(

@@ -126,7 +126,7 @@ def rademacher_bound(
 def expected_routes(part: Part, distribution: Distribution | None) -> list[Route]:
     """The chains that bound R_n, tightest first, from those of a class on a symbolic sample."""
     found = (averaged(route, part.name, part.search, distribution) for route in part.routes)
-    return tightest_first(filter(None, found), part.context.facts)
+    return tightest_first(filter(None, found), part.search.facts)
 
 
 def _sample(
@@ -232,7 +232,11 @@ class _Report:
         sizes = [s for s in (setting.size, setting.dimension) if isinstance(s, sp.Symbol)]
         for other in (nt.plain(result.derivation[-1].right) for result in others):
             gap = other - route.value
-            if gap.is_number or (not gap.has(sp.Indexed) and setting.facts.nonnegative(sp.factor_terms(gap))):
+            if gap.is_number:
+                continue
+            if self.search.context.effort.deadline.has_passed:
+                return ()
+            if not gap.has(sp.Indexed) and setting.facts.nonnegative(sp.factor_terms(gap)):
                 continue
             falling = [s for s in sizes if (order := leading(route.value / other, s)) and order.trend == -1]
             if not falling:

@@ -15,7 +15,8 @@ from symbound.derivation.steps import Details, Equation, Lemma, Proof, Prose, St
 from symbound.lemmas.arithmetic_lemmas import COMBINING
 from symbound.model.setting import SIZE
 from symbound.model.spans import Span, largest
-from symbound.numerics.facts import Facts
+from symbound.numerics.deadline import Deadline
+from symbound.numerics.facts import SIGN_TESTS, Facts
 from symbound.numerics.tightest import is_tighter, typical
 from symbound.solving.context import Context
 
@@ -46,6 +47,20 @@ class Route:
         return replace(self, steps=renamed(self.steps, names))
 
 
+@dataclass(frozen=True)
+class _TimedFacts(Facts):
+    """Facts that skip slow comparisons once time is up: those that need the solver or hold a maximum."""
+
+    known: Facts = field(default_factory=Facts)
+    deadline: Deadline = field(default_factory=Deadline)
+
+    def signs(self, value: sp.Expr) -> frozenset[int]:
+        is_slow = not value.is_number and (self.known.relations or value.has(sp.Max))
+        if not (is_slow and self.deadline.has_passed):
+            return self.known.signs(value)
+        return frozenset(SIGN_TESTS) if value.has(sp.Max) else super().signs(value)
+
+
 @dataclass(frozen=True, eq=False)
 class ChainSearch:
     """The notation and the option that the rules share while they bound one class."""
@@ -58,6 +73,11 @@ class ChainSearch:
     def n(self) -> sp.Expr:
         """The sample size as the proof writes it: a symbol, until the last step puts in the number."""
         return self.context.size if self.context.size.is_Symbol else SIZE
+
+    @property
+    def facts(self) -> Facts:
+        """The facts for comparing bounds and ranges. Left open, that only lengthens or loosens a bound."""
+        return _TimedFacts(known=self.context.facts, deadline=self.context.effort.deadline)
 
     @cached_property
     def argument(self) -> sp.Symbol:
@@ -103,7 +123,7 @@ class Part:
     @cached_property
     def routes(self) -> list[Route]:
         """The chains that the rules give, tightest first."""
-        return tightest_first((route for rule in self.rules for route in rule(self)), self.context.facts)
+        return tightest_first((route for rule in self.rules for route in rule(self)), self.search.facts)
 
 
 def tightest_first(routes: Iterable[Route], facts: Facts) -> list[Route]:
@@ -151,7 +171,7 @@ def bound_through(part: Part, inner: Sequence[Part], steps: Sequence[Step]) -> I
         proof.steps += [first, *steps[1:], *(step for route in chosen for step in route.steps)]
         if line != inner[0].complexity:
             value = at_values(route.value for route in chosen).xreplace({part.search.n: part.context.size})
-            value = value.replace(sp.Max, lambda *args: largest(args, part.context.facts))
+            value = value.replace(sp.Max, lambda *args: largest(args, part.search.facts))
             conclude(proof, value, COMBINING, say("Go back to {}.", part.name))
         rates = [route.rate for route in chosen]
         if at_values(sp.S.Zero for _ in inner) != 0:

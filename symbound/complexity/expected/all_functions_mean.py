@@ -82,9 +82,7 @@ def _letters(context: Context) -> tuple[sp.Symbol, sp.IndexedBase]:
 def _masses(problem: ExpectedRademacher) -> Counter[sp.Expr] | None:
     """Count the points of each probability. Return None if points may coincide or the sums cost too much."""
     outcomes = problem.joint.outcomes(problem.joint.inputs)
-    if outcomes is None or problem.declared._dimension is None:
-        return None
-    if coinciding(outcomes, problem.facts):
+    if outcomes is None or coinciding(outcomes, problem.facts):
         return None
     masses, count = Counter(outcomes.values()), problem.context.count or 1
     most = binomial_limit(masses)

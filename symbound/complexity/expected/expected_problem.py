@@ -65,6 +65,7 @@ class ExpectedRademacher(Goal[Solution]):
         setting = Setting(hypotheses, self.support, size)
         population = Population(distribution, setting)
         self.context = Context(setting, effort, population).reserving([size_name])
+        self._check_dimension()
         self.variables = list(self.joint.inputs)  # the random variables that the class uses
         if hypotheses._uses_label:
             self.variables.append(population.numeric_label("The class uses the label y as a number"))
@@ -72,6 +73,15 @@ class ExpectedRademacher(Goal[Solution]):
     @property
     def joint(self) -> Joint:
         return self.context.population.joint
+
+    def _check_dimension(self) -> None:
+        """The class of all functions fixes no dimension, but it sees how often points repeat."""
+        name = self.declared._source.dimension_name
+        is_free = any(isinstance(leaf, AllFunctions) for leaf in self.hypotheses._leaves())
+        if name and is_free and not any(map(self.joint.is_atomless, self.joint.inputs)):
+            raise UnsupportedError(
+                f"How often points repeat matters, and depends on the dimension: {give_values([name])}."
+            )
 
     def refusal(self, obstacles: Sequence[UnsupportedError]) -> SymboundError:
         names = self.context.open_names
@@ -129,7 +139,9 @@ class ExpectedRademacher(Goal[Solution]):
         words = say(
             "{} holds {} point{} from this distribution", SAMPLE, size, "s" * (self.context.count != 1)
         )
-        if (name := self.declared._source.dimension_name) and isinstance(self.setting.dimension, int):
+        name = self.declared._source.dimension_name
+        has_formula = not all(isinstance(leaf, AllFunctions) for leaf in self.hypotheses._leaves())
+        if name and has_formula and isinstance(self.setting.dimension, int):
             words += say(
                 ", with {} as the class requires", nt.Chain(sp.Symbol(name), "=", self.setting.dimension)
             )

@@ -55,7 +55,7 @@ def by_solving(goal: Simulation) -> Simulator:
         signs = SignBlock(rng.integers(0, 256, (_SIGNS_FOR_EACH, (size + 63) // 64 * 8), np.uint8), size)
         budget = limits.SEARCH_CELLS // _SOLVED_DRAWS // 4
         batch = Batch(signs, features, _SEARCH_TOLERANCE, _SEARCH_TOLERANCE, budget, effort.deadline)
-        suprema = score.enclose(batch) + iv.exactly(np.zeros(len(signs)))
+        suprema = score.enclose(batch).broadcast(len(signs))
         mean = iv.total(suprema[None]) * iv.exactly(1 / len(signs))
         return Drawn(mean, signs.dense.sum(keepdims=True)[0] / len(signs), score.is_tight())
 

@@ -13,6 +13,7 @@ from symbound.derivation import notation as nt
 from symbound.derivation.steps import Equation, Prose, say
 from symbound.errors import UndecidedError, UnsupportedError
 from symbound.language.numbers import from_python
+from symbound.lemmas.calculus_lemmas import TRANSLATION
 from symbound.lemmas.sample_lemmas import SAMPLED_POINTS, SIMULATED_MEAN
 from symbound.model.distributions.simulation_options import as_decimals, rounded
 from symbound.model.setting import SIZE
@@ -51,6 +52,10 @@ def by_sampling(problem: ExpectedRademacher) -> Solution | None:
             "The class is unbounded on some samples, and whether those can occur could not be decided. If "
             "they can, the complexity is infinite. Bound the parameters."
         )
+    if span.radius == 0:
+        reason = say("On the whole support every prediction is {}, and each sign has mean 0.", span.low)
+        simulator.proof.equals(sp.S.Zero, TRANSLATION, reason, assumed=simulator.assumed)
+        return Solution(simulator.proof, simulator.givens)
     # Taking centre·Σ σ_i off each supremum leaves its mean alone, and makes a point's influence small.
     centre = float(span.middle) if span.is_bounded else 0.0
     run = _simulated(problem, simulator, centre)
@@ -113,19 +118,18 @@ def _enclosed(
     needed = run.tally.margin(float(2 * most) / math.sqrt(int(problem.context.size)), delta)
     margin = short_decimal(sp.Rational(needed), 1, 3)
     interval = run.average + constant_bounds(margin) * Bounds(np.float64(-1), np.float64(1))
-    high = min(float(constant_bounds(most).high), float(interval.high))
-    low = min(max(0.0, float(interval.low)), high)
+    # An interval below 0 has missed, as its confidence allows. Cutting it off would leave a single value.
+    high = min(float(constant_bounds(most).high), float(interval.high if interval.high > 0 else margin))
+    low = max(0.0, float(interval.low))
     reason, equation = _guarantee(problem, span, margin, run.tally.done == run.tally.planned)
     simulator.proof.equals(
-        nt.within(*map(sp.Float, (min(max(run.best, low), high), low, high))) if high else sp.S.Zero,
+        nt.within(*map(sp.Float, (min(max(run.best, low), high), low, high))),
         SAMPLED_POINTS,
         story + reason,
         checked=[say("on the whole support, the predictions lie in {}", nt.Span(span.low, span.high, "[]"))],
         assumed=simulator.assumed,
         equations=[equation],
     )
-    if not high:  # all predictions are the same, so nothing is left to chance
-        return Solution(simulator.proof, simulator.givens)
     confidence = 1 - from_python(delta)
     remark = say("This holds with probability at least {} over the draws.", nt.Decimal(confidence))
     return Solution(simulator.proof, simulator.givens, remarks=[remark], confidence=confidence)

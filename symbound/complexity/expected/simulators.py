@@ -128,7 +128,7 @@ def by_signed_sums(goal: Simulation) -> Simulator | None:
         at = Evaluation({t: iv.exactly(c.reshape(count, size)) for t, c in zip(problem.variables, columns)})
         sums = {v: iv.total(at(feature) * iv.exactly(signs)) for v, feature in features.items()}
         batch: Any = _SumsOnly(sums, count)
-        return Drawn(objective.score.enclose(batch) + iv.exactly(np.zeros(count)), signs.sum(axis=1))
+        return Drawn(objective.score.enclose(batch).broadcast(count), signs.sum(axis=1))
 
     cells = size * (1 + len(features)) + objective.score.operations() // 50
     how = say("Each supremum has a closed form in the signed sums.")
