@@ -142,7 +142,12 @@ class Capacity:
             proof.at_most(relaxed, DECLARED_GROWTH, reason)
             _conclude(proof, "=", relaxed_log(formula, size))
         else:
-            proof.at_most(st.Log(_at(formula, written)), DECLARED_GROWTH, say("This is given."))
+            # A formula that starts below 1 can bound a growth function only later on.
+            is_late = not size.is_number and self.setting.facts.positive(1 - formula.subs(SIZE, 1))
+            assumed = [(sp.Ge(_at(formula, written), 1, evaluate=False),)] if is_late else []
+            proof.at_most(
+                st.Log(_at(formula, written)), DECLARED_GROWTH, say("This is given."), assumed=assumed
+            )
             self._put_in(proof, formula, size)
         return LogGrowth(proof, "the declared bound", is_concave=False)
 
