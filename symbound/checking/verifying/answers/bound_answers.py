@@ -13,6 +13,7 @@ from symbound.checking.verifying.evaluation.node_inspection import comparisons, 
 from symbound.checking.verifying.evaluation.truth_values import truth
 from symbound.checking.verifying.problems.declared_families import declared_family
 from symbound.checking.verifying.problems.verified_problem import notation_of
+from symbound.checking.verifying.quantities.threshold_search import at_size
 from symbound.checking.verifying.steps import theorem_check, theorem_constants
 from symbound.checking.verifying.steps.relation_check import demand
 from symbound.checking.verifying.steps.verdicts import Verdict
@@ -95,11 +96,14 @@ def _from_there_on(case: Case, holds: Callable[[ar.Array], bool]) -> Verdict:
 
 def sample_size(case: Case) -> Verdict:
     case.is_about("Star")
-    step, gap = _theorem(case), case.scope.quantity("gap")
+    step, gap = _theorem(case), case.scope.world.problem.quantities["gap"]
     inner = replace(case.final, pins=case.facts.pins({}), end=2)
-    verdict = _from_there_on(
-        case, lambda size: bool(ar.order(inner.bound({"n": size}).value(step.right), gap) <= 0)
-    )
+
+    def holds(size: ar.Array) -> bool:
+        wanted = at_size(replace(case.scope, definitions={}), size).value(gap)
+        return bool(ar.order(at_size(inner, size).value(step.right), wanted) <= 0)
+
+    verdict = _from_there_on(case, holds)
     _confirm_complexities(case, step)
     return verdict
 

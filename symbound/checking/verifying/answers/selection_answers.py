@@ -163,7 +163,7 @@ def selection(case: Case) -> Verdict:
         if number == parts["best"]:
             demand(
                 scope,
-                np.array(scope.world.memory.get("levels", [0.0])[:1]),
+                scope.world.memory.get("levels", [ar.ZERO])[0],
                 "≤",
                 share,
                 "the theorem takes more than its share of δ",

@@ -66,7 +66,10 @@ class Family:
         if len(rows) * weights.size > 100_000:
             rows = ar.floats(rows)
         rows, weights = ar.alike(rows, weights)
-        return ar.peak(rows @ weights.T)
+        sums = rows @ weights.T
+        if scope.trace.may_be_higher and not ar.is_precise(sums):  # a search must not gain from rounding
+            sums = sums - 1e-15 * np.abs(rows).sum(-1, keepdims=True) * np.abs(weights).max(initial=0)
+        return ar.peak(sums)
 
 
 def _pooled(points: Points, weights: Array) -> tuple[Points, Array]:

@@ -27,6 +27,12 @@ from symbound.checking.verifying.evaluation.symbolic_checks import degree
 from symbound.checking.verifying.evaluation.truth_values import elements, truth
 from symbound.derivation import notation as nt
 
+_MOST_PARTS = 16
+
+
+class _Empty(Unknown):
+    """The set has no point."""
+
 
 @dataclass(frozen=True)
 class _Constraint:
@@ -163,16 +169,47 @@ class Region:
                 inside &= (gaps.min(-1) <= slack) | (limit.is_hull and bool(slack))
             else:
                 met = truth(self._at(points), limit.condition)[..., 0]
+                for option in _options(limit.condition) if slack else ():
+                    own = list(self._limits(option))
+                    if own and not any(each.is_hull for each in own):
+                        met = met | self._meets(own, points, slack)
                 if slack and chain_operator(limit.condition) in ("≤", "≥", "=", "<", ">"):
                     sides = [ar.floats(self._at(points).value(side)) for side in limit.condition.args[::2]]
                     met = met | np.isclose(sides[0], sides[1], rtol=slack, atol=slack).all(-1)
                 inside &= met
         return inside
 
+    @cached_property
+    def parts(self) -> list["Region"]:
+        """The sets that "or" joins, without the plainly empty ones. Any other set has no parts."""
+        unions = [limit for limit in self.limits if _options(limit.condition)]
+        if not unions or math.prod(len(_options(each.condition)) for each in unions) > _MOST_PARTS:
+            return []
+        found = []
+        for option in _options(unions[0].condition):
+            part = Region(self.scope, {name: len(slot) for name, slot in self.slots.items()}, [option])
+            part.limits += [limit for limit in self.limits if limit is not unions[0]]
+            found += part.parts or [part] * (part.has_point is not False)
+        return found
+
+    @cached_property
+    def has_point(self) -> bool | None:
+        """Whether the set is not empty, or None if that cannot be told."""
+        try:
+            for columns, block in self.blocks:
+                is_flat = all(k.row is not None for k in self.limits if k.columns & {*columns})
+                if is_flat and (middle := _middle(block)) is not None and not block.contains(middle).all():
+                    return False  # strict faces leave nothing of it
+            return bool(self.holds(self.cloud(32), 0).any()) or None
+        except Unknown as gap:
+            return False if isinstance(gap, _Empty) else None
+
     def admits(self, point: Array, slack: float = 1e-9) -> bool:
         return bool(self.holds(point[None], slack).all())
 
     def holds(self, points: Array, slack: float = 1e-9) -> Array:
+        if slack and self.parts:  # an empty part has no boundary
+            return np.any([part.holds(points, slack) for part in self.parts], axis=0)  # type: ignore[no-any-return]
         return self._meets(self.limits, points, slack)
 
     def _block(self, columns: list[int], limits: list[_Constraint]) -> bl.Block:
@@ -188,7 +225,7 @@ class Region:
                     ends[used[0]][is_upper] = end
         low, high = (np.array([ar.floats(pair[k])[0] for pair in ends]) for k in (0, 1))
         if (low > high).any():
-            raise Unknown("the set is empty in this instance")
+            raise _Empty("the set is empty in this instance")
         if lists := [limit for limit in limits if limit.listed is not None]:
             return bl.Listed(contains, low, high, self._listed(columns, lists, limits), lists[0].is_hull)
         if len(faces) == len(limits) and len(columns) == 1:
@@ -235,7 +272,7 @@ class Region:
         points = _combinations(factors, order)
         points = points[self._meets([k for k in limits if k.listed is None], self._placed(columns, points))]
         if not len(points):
-            raise Unknown("the set is empty in this instance")
+            raise _Empty("the set is empty in this instance")
         return points
 
     @cached_property
@@ -262,6 +299,19 @@ class Region:
         for columns, block in self.blocks:
             points[:, columns] = block.cloud(random, count, landmarks)
         return points
+
+
+def _options(condition: sp.Basic) -> tuple[sp.Basic, ...]:
+    """Return the conditions that an "or" joins, or none."""
+    bare, *others = items(condition)
+    return bare.args[::2] if chain_operator(bare) == "or" and not others else ()
+
+
+def _middle(block: bl.Block) -> Array | None:
+    """Return a point in the relative interior of a polytope's closure, as a row."""
+    if isinstance(block, bl.Listed):
+        return ar.floats(block.corners).mean(0)[None]  # type: ignore[no-any-return]
+    return block.low[None] if (block.low == block.high).all() else None
 
 
 def _is_bounded(polyhedron: bl.Polyhedron) -> bool:

@@ -14,6 +14,8 @@ Objective = Callable[[Array], Array]
 """From points as (candidate, case or 1, parameter) to values as (candidate, case)."""
 SEARCH_CELLS = 600_000
 _GENERATIONS = 300
+_LEAST_CLOUD = 64
+_BALL_COST = 200  # of an operation on balls, against one on floats
 
 
 class TooLong(Unknown):
@@ -22,6 +24,10 @@ class TooLong(Unknown):
 
 def supremum(scope: Scope, region: Region, objective: Objective, is_linear: bool, work: int) -> Array:
     """Return the supremum for each case. `work` is the array size that one candidate takes over all cases."""
+    if scope.world.few is None and region.parts and all(part.has_point for part in region.parts):
+        for part in region.parts:
+            part.offered = list(filter(part.admits, region.offered))
+        return ar.largest(*(supremum(scope, part, objective, is_linear, work) for part in region.parts))
     if is_linear and region.size and scope.world.few is None:
         values = objective((region.probes if work <= 4096 else ar.floats(region.probes))[:, None])
         pulls = (values[1:] - values[0]).T
@@ -34,9 +40,10 @@ def supremum(scope: Scope, region: Region, objective: Objective, is_linear: bool
         ):
             return solved
         rest = ar.floats(pulls[:, left])
-        return ar.add(
-            solved, supremum(scope, region, lambda at: (at[..., left] * rest).sum(-1), False, pulls.size)
+        searched = supremum(
+            scope, region, lambda at: (ar.floats(at)[..., left] * rest).sum(-1), False, pulls.size
         )
+        return ar.add(solved, searched)
     if region.members is not None:
         return ar.peak(objective((region.members if work <= 4096 else ar.floats(region.members))[:, None]))
     scope.trace.may_be_higher = True
@@ -45,11 +52,28 @@ def supremum(scope: Scope, region: Region, objective: Objective, is_linear: bool
     is_endless = _escapes(region, objective, at, best) | _overflows(region, at, best)
     if scope.world.is_thorough:
         best, at = _further_out(region, objective, *_evolved(region, objective, at))
-    best = np.where(is_endless, np.inf, best)
+    best, at = _without_cancellation(region, objective, work, np.where(is_endless, np.inf, best), at)
     # Only the rounding at the best points counts. Others may be so far out that any error would pass.
     scope.trace.scale = scale
     objective(at[None])
     return best
+
+
+def _without_cancellation(
+    region: Region, objective: Objective, work: int, best: Array, at: Array
+) -> tuple[Array, Array]:
+    """Search again in ball arithmetic where a best value is only the rounding error of large terms."""
+
+    def precise(points: Array) -> Array:
+        return ar.lower_ends(objective(ar.as_typed(points)))
+
+    is_false = np.isfinite(best) & (precise(at[None])[0] < best - 1e-8 * (1 + np.abs(best)))
+    if not is_false.any():
+        return best, at
+    if work * _BALL_COST * _LEAST_CLOUD > SEARCH_CELLS:
+        return np.where(is_false, precise(at[None])[0], best), at
+    again, there = search(region, precise, work * _BALL_COST)
+    return np.where(is_false, again, best), np.where(is_false[:, None], there, at)
 
 
 def _escapes(region: Region, objective: Objective, at: Array, best: Array) -> Array:
@@ -86,7 +110,7 @@ def search(region: Region, objective: Objective, work: int) -> tuple[Array, Arra
         return np.where(np.isfinite(values), values, -np.inf)
 
     count = min(SEARCH_CELLS // work, 3000)
-    if count < 64:
+    if count < _LEAST_CLOUD:
         raise TooLong("the search for a supremum would take too long")
     random, cloud = region.scope.world.random(1), region.cloud(count)
     cloud = np.vstack([*region.offered, cloud])

@@ -7,6 +7,7 @@ value that comes out as a rational was computed exactly.
 import math
 import operator
 from collections.abc import Callable, Iterable, Mapping
+from fractions import Fraction
 from functools import partial, reduce
 from types import MappingProxyType
 from typing import Any
@@ -40,6 +41,24 @@ def rationals(values: Any) -> Array:
     """Convert machine numbers to their exact rational values."""
     convert = np.frompyfunc(lambda value: fmpq(*value.as_integer_ratio()), 1, 1)
     return values if is_precise(values) else convert(np.asarray(values, float))  # type: ignore[no-any-return]
+
+
+def as_typed(values: Array) -> Array:
+    """Convert machine numbers to rationals, each to a short fraction if one rounds to it."""
+
+    def convert(value: float) -> fmpq:
+        short = Fraction(value).limit_denominator(10**6)
+        return fmpq(*(short if float(short) == value else value).as_integer_ratio())
+
+    distinct, places = np.unique(values, return_inverse=True)
+    return np.array(list(map(convert, distinct.tolist())), dtype=object)[places].reshape(values.shape)
+
+
+def lower_ends(values: Array) -> Array:
+    """Convert to floats, taking the lower end of each ball."""
+    if is_precise(values):
+        values = np.frompyfunc(lambda value: value.lower() if isinstance(value, arb) else value, 1, 1)(values)
+    return floats(values)
 
 
 def is_precise(values: Array) -> bool:

@@ -65,6 +65,7 @@ class Trace:
     is_simulated: bool = False
     has_ends: bool = False  # an enclosure went into it
     is_erratic: bool = False  # a simulation that a few draws dominate
+    unseen: float = 0.0  # the share of a simulated mean that may lie beyond the largest draws
     is_sharp: bool = False  # a search must come very near this value to bear it out
     scale: float = 0.0  # the size of the floats that were added up, which sets the rounding error
     shortfall: float = 0.0  # how much a fit to random draws may cost above the best fit

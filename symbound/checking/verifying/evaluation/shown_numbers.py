@@ -22,6 +22,8 @@ def _shown(scope: Scope, node: sp.Basic) -> Array:
     """Return a number's value, and check it against each shown form that can be evaluated."""
     form, value = node.args
     known, gap = [], None
+    if scope.world.few is not None and nodes(form, "Sup", "Extremum"):
+        return scope.value(form)  # the value is that of the whole class
     for part in (value, *(form.args[::2] if chain_operator(form) == "=" else [form])):
         try:
             own = replace(scope, trace=Trace())
@@ -33,19 +35,23 @@ def _shown(scope: Scope, node: sp.Basic) -> Array:
     (_, first, trace), *others = known
     scope.trace.absorb(trace)
     is_comparable = not trace.is_simulated and not nodes(node, "Within")
-    forms = ((other, kind(part) == "Decimal") for part, other, its in others if not its.is_simulated)
-    if is_comparable and not all(_agree(first, *each) for each in forms):
-        raise Wrong("a number is written in a form that has another value")
+    for part, other, its in others if is_comparable else ():
+        if its.is_simulated or not (is_off := _is_off(first, other, kind(part) == "Decimal")).any():
+            continue
+        is_short = np.where(ar.order(other, first) < 0, its.may_be_higher, its.may_be_lower)
+        if (is_off & ~is_short).any():
+            raise Wrong("a number is written in a form that has another value")
+        raise Unknown("a search did not reach the value that a supremum is written for")
     return first
 
 
-def _agree(value: Array, other: Array, is_rounded: bool) -> bool:
+def _is_off(value: Array, other: Array, is_rounded: bool) -> Array:
     size = np.abs(ar.floats(value))
     if is_rounded:
         room = 1e-3 * (1 + size)
     else:
         room = 1e-12 * size + 1e-40 if ar.is_precise(value) and ar.is_precise(other) else 1e-7 * (1 + size)
-    return not (np.abs(ar.floats(ar.subtract(value, other))) > room).any()
+    return np.asarray(np.abs(ar.floats(ar.subtract(value, other))) > room)
 
 
 def _within(scope: Scope, node: sp.Basic) -> Array:

@@ -88,6 +88,8 @@ def _counts(scope: Scope, declared: AbstractClass, size: Array) -> Iterator[Arra
     yield ar.power(ar.TWO, size)
     for key, node in declared._facts.items():
         value = replace(scope, names={"n": size}, definitions={}).value(written(node))
+        if key == "growth" and (ar.order(value, ar.ONE) < 0).any():
+            raise Unknown("the declared growth is below 1 here, which no class meets")
         yield ar.binomials(size, value) if key == "vc_dimension" else value
 
 

@@ -96,13 +96,18 @@ class Problem:
     @cached_property
     def size(self) -> sp.Expr | None:
         """The number of points: a whole number, a name, or None."""
-        tables = [leaf._grid for leaf in self.leaves if isinstance(leaf, cl.FiniteClass)]
         count = (
             (self.sample and self.sample.size)
             or len(self.data.get("losses", ()))
-            or (tables and tables[0].cells.shape[1])
+            or ("n" not in self.quantities and self.listed_size)
         )
         return sp.Integer(count) if count else self.quantities.get("n")
+
+    @cached_property
+    def listed_size(self) -> int | None:
+        """The number of points on which a class lists its predictions. A bound may be for another number."""
+        tables = (leaf._grid for leaf in self.leaves if isinstance(leaf, cl.FiniteClass))
+        return next((table.cells.shape[1] for table in tables), None)
 
     @cached_property
     def leaves(self) -> list[FunctionClass]:

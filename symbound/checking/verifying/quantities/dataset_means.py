@@ -15,7 +15,7 @@ from symbound.checking.verifying.problems.cost_formula import cost_at
 from symbound.checking.verifying.problems.declared_families import declared_family, formula_of
 from symbound.checking.verifying.problems.random_outcomes import draw
 from symbound.checking.verifying.problems.recoding import as_read
-from symbound.checking.verifying.quantities.mean_values import REPEATS, average
+from symbound.checking.verifying.quantities.mean_values import REPEATS, average, tail_of
 from symbound.checking.verifying.quantities.refits import design, fit_objective, least_squares
 from symbound.derivation import notation as nt
 from symbound.derivation.notation import probability_nodes as st
@@ -139,9 +139,7 @@ def _term(name: str) -> Meaning:
 
 def tail_index(scope: Scope) -> float:
     """Return Hill's estimate of the tail index, from the largest squared differences between two fits."""
-    terms = np.sort(spread(scope).variance, axis=None)
-    largest = terms[-(len(terms) // 40) :]
-    return float(1 / np.log(largest[1:] / largest[0]).mean()) if largest[0] > 1e-12 else np.inf
+    return tail_of(spread(scope).variance)[0]
 
 
 def _weights(scope: Scope) -> Array:

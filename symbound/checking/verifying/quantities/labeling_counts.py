@@ -51,7 +51,12 @@ def growth(scope: Scope, family: fa.Family, size: int) -> Array:
     if isinstance(family, fa.AbstractExample):
         scope.trace.has_ends = True  # what is known of the class only bounds its growth
         return ar.ONE if scope.end == 1 else family.count(scope, ar.number(size))
-    most = _ASKED_POINTS if scope.world.problem.ask == "growth" else (2 * GROWTH_POINTS, GROWTH_POINTS)
+    problem = scope.world.problem
+    if "n" in problem.quantities and problem.ask != "growth" and isinstance(family, fa.Table):
+        scope.trace.has_ends = True  # off their sample, any two listed hypotheses may differ
+        most_labelings = ar.smallest(ar.number(len(family.cells)), ar.power(ar.TWO, ar.number(size)))
+        return ar.ONE if scope.end == 1 else most_labelings
+    most = _ASKED_POINTS if problem.ask == "growth" else (2 * GROWTH_POINTS, GROWTH_POINTS)
     if size > most[scope.world.dimension > 1] or family.is_by_position:
         raise Unknown("the growth function can be counted only on a few points")
     count, is_final, is_scanned = scope.world.remembered(

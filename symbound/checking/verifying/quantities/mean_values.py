@@ -39,6 +39,7 @@ from symbound.derivation.notation import probability_nodes as st
 EXACT_SIGNS = 8  # for up to this many points, sign vectors are enumerated in rationals
 LISTED_SIGNS = 12
 REPEATS = 16
+_UNSEEN_MARGIN = 3
 _DRAWN_CELLS, _SEARCHED_CELLS = 200_000, 1000  # entries of all samples, without and with a search in each
 
 
@@ -79,12 +80,30 @@ def _repeated(scope: Scope, count: int) -> tuple[Scope, Array]:
     return replace(scope, shape=(count, REPEATS)), np.arange(count * REPEATS).reshape(count, REPEATS, 1)
 
 
+def tail_of(sizes: Array) -> tuple[float, Array]:
+    """Return Hill's estimate of the tail index, and the largest fortieth of the sizes, its least first."""
+    first = sizes.size - sizes.size // 40
+    largest = np.partition(sizes, first, axis=None)[first:]
+    return float(1 / np.log(largest[1:] / largest[0]).mean()) if largest[0] > 1e-12 else np.inf, largest
+
+
+def _unseen_share(sizes: Array) -> float:
+    """Estimate how far a mean may fall short for want of rare draws. No standard error shows that."""
+    index, largest = tail_of(sizes)
+    if index >= 2:  # the terms have a variance
+        return 0.0
+    index = max(index, 1.2)
+    usual_maximum = largest[0] * len(largest) ** (1 / index)
+    return float(_UNSEEN_MARGIN * usual_maximum * index / (index - 1) / sizes.sum())
+
+
 def average(scope: Scope, terms: Array, masses: Array | None = None) -> Array:
     if not ar.is_precise(terms):
         sizes = np.abs(terms[np.isfinite(terms)])
         scope.trace.scale = max(scope.trace.scale, sizes.mean() if sizes.size else 0)
-        if scope.trace.is_simulated and sizes.size > 500 and sizes.max() > 0.02 * sizes.sum():
-            scope.trace.is_erratic = True
+        if scope.trace.is_simulated and sizes.size > 500:
+            scope.trace.is_erratic |= bool(sizes.max() > 0.02 * sizes.sum())
+            scope.trace.unseen = max(scope.trace.unseen, _unseen_share(sizes))
     if masses is None:
         return ar.divide(terms.sum(axis=0), ar.number(len(terms)))
     return ar.multiply(terms, masses).sum(axis=0)  # type: ignore[no-any-return]
@@ -255,6 +274,8 @@ def _probability(scope: Scope, node: sp.Basic) -> Array:
     ):
         from scipy.stats import binom
 
+        if "delta" in scope.world.problem.quantities and (ar.floats(scope.quantity("delta")) < 1e-300).any():
+            raise Unknown("a binomial tail as small as δ is beyond the range of floats")
         trials, chance, count = (ar.floats(scope.value(each)) for each in (*law.args[1:], event.args[2]))
         tail = (
             binom.cdf(count, trials, chance)

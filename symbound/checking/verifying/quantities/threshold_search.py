@@ -11,7 +11,7 @@ from flint import arb, fmpq
 
 from symbound.checking.verifying.evaluation import array_arithmetic as ar
 from symbound.checking.verifying.evaluation.array_arithmetic import Array, Unknown
-from symbound.checking.verifying.evaluation.node_inspection import chain_operator, nodes
+from symbound.checking.verifying.evaluation.node_inspection import chain_operator, names_in, nodes
 from symbound.checking.verifying.evaluation.scope import Meaning, Scope
 from symbound.checking.verifying.evaluation.truth_values import truth
 from symbound.checking.verifying.problems.verified_problem import notation_of
@@ -45,6 +45,16 @@ def _grid(scope: Scope, is_count: bool, is_chance: bool) -> list[fmpq]:
     return sorted({str(k): k for k in points if k > 0}.values())
 
 
+def at_size(scope: Scope, size: Array) -> Scope:
+    """Return the scope for another n. A δ that depends on n follows, and is undefined outside (0, 1)."""
+    inner, formula = scope.bound({"n": size}), scope.world.problem.quantities.get("delta", sp.S.One)
+    if "n" not in (names := names_in(formula)) or "delta" in names:
+        return inner
+    delta = replace(inner, definitions={}).value(formula)
+    is_chance = (ar.order(delta, ar.ZERO) > 0) & (ar.order(delta, ar.ONE) < 0)
+    return inner.bound({"delta": ar.choose(is_chance, delta, np.array([arb.nan()], dtype=object))})
+
+
 def _threshold(scope: Scope, node: sp.Basic, is_least: bool) -> Array:
     subject, _, condition = node.args[0].args
     name = nodes(subject, "Symbol")[0].name
@@ -56,7 +66,8 @@ def _threshold(scope: Scope, node: sp.Basic, is_least: bool) -> Array:
 
     def meets(points: list[fmpq]) -> Array:
         column = np.array(points, dtype=object)[:, None]
-        inner = replace(scope, shape=(len(points),)).bound({name: column})
+        inner = replace(scope, shape=(len(points),))
+        inner = at_size(inner, column) if name == "n" else inner.bound({name: column})
         holds = truth(inner, condition) & (subject.is_Symbol or truth(inner, subject))
         return np.broadcast_to(holds, column.shape)[:, 0]
 

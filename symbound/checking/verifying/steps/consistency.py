@@ -98,7 +98,8 @@ def claimed_kind(result: Result) -> Verdict:
     last = result.derivation[-1].right
     if result.kind not in _KINDS[relation]:
         raise Wrong(f"the relations add up to {relation}, but the kind is {result.kind}")
-    if relation == "≈" and (result.kind == "enclosure") != bool(nodes(last, "Within")):
+    is_enclosed = bool(nodes(last, "Within")) or (result.kind == "enclosure" and _ends_meet(result))
+    if relation == "≈" and (result.kind == "enclosure") != is_enclosed:
         raise Wrong("an enclosure ends in two bounds, and an estimate does not")
     if any(step.relation == "=" and nodes(step.right, "Within") for step in result.derivation):
         raise Wrong("a step claims equality with an enclosure")
@@ -107,6 +108,15 @@ def claimed_kind(result: Result) -> Verdict:
     if result.convention not in (None, asked := result.problem.get("convention", "standard")):
         raise Wrong(f"the convention is not the one asked for, {asked}")
     return Verdict("proved", f"the relations add up to {relation}")
+
+
+def _ends_meet(result: Result) -> bool:
+    """Whether nothing is estimated, and the last enclosures of the derivation hold just one number each."""
+    steps = result.derivation.steps
+    if any(step.relation == "≈" and not nodes(step.right, "Within") for step in steps):
+        return False
+    last = next((found for step in reversed(steps) if (found := nodes(step.right, "Within"))), [])
+    return bool(last) and all(each.args[1] == each.args[2] for each in last)
 
 
 def fields(scope: Scope, result: Result) -> Verdict:
@@ -154,12 +164,10 @@ def confidence(scope: Scope, result: Result) -> Verdict:
         if result.confidence != 1 and (is_sure or not is_random):
             raise Wrong("nothing here is left to chance, so the confidence is 1")
     elif is_random or result.confidence != 1:
-        level = ar.subtract(ar.ONE, scope.quantity("delta"))
-        demand(scope, result.confidence, "=", level, "the confidence is not 1 - δ")
-        spent = sum(set(scope.world.memory.get("levels", ())))
-        if (
-            any(step.lemma.name in SAMPLING for step in steps)
-            and spent >= 1 - ar.floats(level).item() - 1e-15
-        ):
+        delta = scope.quantity("delta")
+        demand(scope, result.confidence, "=", ar.subtract(ar.ONE, delta), "the confidence is not 1 - δ")
+        levels = {str(level): level for level in scope.world.memory.get("levels", ())}
+        share = ar.floats(ar.divide(ar.add(ar.ZERO, *levels.values()), delta)).item()
+        if share > 1 - 1e-12 and any(step.lemma.name in SAMPLING for step in steps):
             raise Wrong("the theorem spends all of δ, and leaves none for the sampling")
     return Verdict("proved", "it is 1 - δ" if result.confidence != 1 else "nothing is left to chance")

@@ -6,7 +6,7 @@ import numpy as np
 import sympy as sp
 
 from symbound.checking.verifying.classes import function_families as fa
-from symbound.checking.verifying.evaluation.array_arithmetic import Array, Unknown, Wrong
+from symbound.checking.verifying.evaluation.array_arithmetic import OPERATIONS, Array, Unknown, Wrong, floats
 from symbound.checking.verifying.evaluation.node_inspection import (
     chain_operator,
     coordinate,
@@ -67,6 +67,8 @@ def _equation(scope: Scope, left: sp.Basic, right: sp.Basic) -> Verdict:
     if kind(left) == "Call" and not nodes(left, "Script", "Sub", "Overline"):
         # A kernel, a cost or a predictor.
         x, y = any_points(world, 4)
+        if mark_name(left.args[0]) in OPERATIONS:
+            x = floats(x)  # a condition such as sum(x) = 1, which drawn points meet only up to rounding
         inner = scope.axis(4)[0].bound(
             {"x": x[:, None], "z": x[::-1, None], "y": (x[:, :1] if y is None else y)[:, None]}
         )

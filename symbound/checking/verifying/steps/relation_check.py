@@ -97,7 +97,9 @@ def _at_most(small: Array, large: Array, lower: Trace, upper: Trace) -> bool | N
         room += _NEAR_ZERO
     if (gap <= room).all():
         return True if (gap <= room - doubt).all() else None
-    return None if is_excused else False
+    # Heavy tails leave a simulation further off than its own spread suggests.
+    is_in_tails = (gap <= room + (lower.unseen + upper.unseen) * size).all()
+    return None if is_excused or is_in_tails else False
 
 
 def compare(left: Side, relation: str, right: Side) -> Verdict:

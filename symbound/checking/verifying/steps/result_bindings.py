@@ -180,6 +180,7 @@ def _population(scope: Scope, result: Result) -> Scope:
         return scope
     if world.problem.ask == "bias-variance":
         scope = scope.knowing(head(OPTIMAL), optimal_predictor)
+    if world.problem.ask in ("bias-variance", "expected-empirical-cost"):
         with suppress(Unknown):
             is_weight = formula_of(scope).region(scope).moves
             moments = (k for k in nodes(_sides(result), "Expectation", "Call") if _is_moment(k))

@@ -142,7 +142,7 @@ def _theorem(scope: Scope, step: Step, equations: Sequence[Equation]) -> Verdict
         except (Wrong, Unknown) as fault:
             faults.append(fault)
             continue
-        world.memory.setdefault("levels", []).append(ar.floats(scope.value(use.values["delta"])).item())
+        world.memory.setdefault("levels", []).append(scope.value(use.values["delta"]))
         world.memory["use", step] = use
         return found
     raise faults[0] if faults else Wrong("it is not what the theorem states, with these constants and this δ")
@@ -229,21 +229,18 @@ def _limit(scope: Scope, step: Step) -> Verdict:
     is_by_kl = step.lemma.name == "kl-inversion"
     if problem.ask != "holdout" or not step.right.has(nt.Mark("kl" if is_by_kl else "Binomial")):
         raise Wrong("the theorem gives another kind of limit")
-    delta = ar.floats(scope.quantity("delta")).item() / _ends(problem, step)
+    allowed = scope.quantity("delta") / _ends(problem, step)
     mean, end = _fraction(scope, observed_cost(scope)), float(step.relation == "≤")
     errors = round(mean * size)
     if is_by_kl:
-        limit = kl_limit(mean, -np.log(delta) / size, end)
+        limit = kl_limit(mean, -ar.floats(ar.log(allowed)).item() / size, end)
     else:
-        limit = binomial_limit(errors, size, delta, end)
+        limit = binomial_limit(errors, size, ar.floats(allowed).item(), end)
     scope.world.values["k"] = ar.number(errors)  # the letter is explained only in words
     if kind(step.left) != "Risk" or step.relation not in "≤≥":
         raise Wrong("the theorem bounds the expected cost")
     demand(scope, step.right, "=", _cost_from(scope, limit), "the theorem gives another limit")
-    level, allowed = (
-        binomial_level(scope, step.right, bool(end)),
-        scope.quantity("delta") / _ends(problem, step),
-    )
+    level = binomial_level(scope, step.right, bool(end))
     is_as_stated = level is not None and ar.is_exact(allowed) and level <= allowed.item()
     return (
         by_lemma(step)

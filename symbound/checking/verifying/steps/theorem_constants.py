@@ -59,7 +59,8 @@ def _seen(scope: Scope, family: fa.Family) -> Seen:
             [[-1], [0], [1]]
         )
     elif family.is_by_position:
-        rows, y = ar.floats(family.rows(scope, fa.Points(scope.table("x").cells))), world.labels
+        x, y = _by_position(scope)
+        rows = ar.floats(family.rows(scope, fa.Points.one(x)))
     else:
         rows = ar.floats(family.rows(world.scope(), fa.Points.one(x, y)))
     if y is None:
@@ -69,6 +70,14 @@ def _seen(scope: Scope, family: fa.Family) -> Seen:
     if np.isnan(ar.floats(costs)).any():
         raise Unknown("a cost is undefined, or too large for floats")
     return Seen(rows, labels, np.broadcast_to(ar.floats(costs)[..., 0], rows.shape))
+
+
+def _by_position(scope: Scope) -> tuple[Array, Array | None]:
+    """Return the sample and its labels, or as many points as the class is listed on."""
+    world, listed = scope.world, scope.world.problem.listed_size
+    if listed and listed != world.size:
+        return any_points(world, listed)
+    return scope.table("x").cells[0], world.labels
 
 
 def width(scope: Scope, ends: Sequence[sp.Expr]) -> float:
@@ -180,8 +189,8 @@ def _count(scope: Scope, family: fa.Family) -> float:
     (leaf, *others) = (scope.world.problem.subject or scope.world.problem.classes[0])._leaves()
     if isinstance(leaf, AbstractClass) and "size" in leaf._facts and not others:
         return float(ar.floats(scope.value(written(leaf._facts["size"]))).item())
-    x = scope.table("x").cells if family.is_by_position else any_points(scope.world, _POINTS)[0][None]
-    return len(np.unique(ar.floats(family.rows(scope.world.scope(), fa.Points(x))), axis=0))
+    x, _ = _by_position(scope) if family.is_by_position else any_points(scope.world, _POINTS)
+    return len(np.unique(ar.floats(family.rows(scope.world.scope(), fa.Points.one(x))), axis=0))
 
 
 def require_binary(scope: Scope, family: fa.Family) -> None:
