@@ -32,7 +32,7 @@ def _domain_of(sets: Sequence[Shape]) -> tuple[sp.Expr, sp.Expr]:
 
 
 def over_sets(body: sp.Expr, sets: Sequence[Shape]) -> sp.Expr:
-    return nt.Sup(body, *_domain_of(sets)) if sets else body
+    return nt.Sup(body, *_domain_of(sets))
 
 
 @dataclass(frozen=True)

@@ -13,13 +13,19 @@ from symbound.derivation.result import Result, result_of
 from symbound.derivation.steps import Equation, Proof, Prose, say
 from symbound.errors import InputError, UnsupportedError
 from symbound.language.numbers import renamed
+from symbound.lemmas.supremum_lemmas import CANDIDATES
 from symbound.model.aliases import TableLike
 from symbound.model.class_tree import FunctionClass, as_class
 from symbound.model.column_order import with_ordered_columns
 from symbound.model.grid import Grid
 from symbound.model.sample import SampleLike
 from symbound.numerics.effort import Effort
-from symbound.suprema.closed_forms.by_cases import explain_candidates, has_candidates, solution_by_cases
+from symbound.suprema.closed_forms.by_cases import (
+    explain_candidates,
+    has_candidates,
+    solution_by_cases,
+    where_candidates_lie,
+)
 from symbound.suprema.closed_forms.candidates import FAR
 from symbound.suprema.closed_forms.pieces import scaled_cases
 from symbound.suprema.combined_scores import M_OF_OPPOSITE, M_OF_SIGNS, Mirrored
@@ -177,15 +183,20 @@ def _in_general(objective: Objective, proof: Proof) -> Solution:
         raise UnsupportedError("This supremum has no formula in the signs. Give the signs.")
     solution = objective.supremum_at(sums.unknown(symbols))
     formulas = {symbol: sums.formula(symbol) for symbol in symbols if symbol in sums.features}
-    if objective.takes_both_signs or objective.escapes:
+    places = where_candidates_lie(objective)
+    if objective.takes_both_signs or objective.escapes or places:
         shown = nt.product(objective.factor, solution.value)
     else:
         shown = proof.current
     if formulas:
         shown = _put(shown, {symbol: sums.written(symbol) for symbol in formulas})
     value = objective.scale * solution.value.xreplace(formulas)
-    reason = say("Write out the signed sums." if formulas else "This holds for all signs.")
-    finish(proof, nt.Shown(shown, value), reason)
+    if places:
+        reason = sentences(places, say("Compare them for each sign vector."))
+        proof.equals(nt.Shown(shown, value), CANDIDATES, reason)
+    else:
+        reason = say("Write out the signed sums." if formulas else "This holds for all signs.")
+        finish(proof, nt.Shown(shown, value), reason)
     point = solution.best.point and {
         symbol: tuple(renamed(part, formulas) for part in best)
         if isinstance(best, tuple)
@@ -229,5 +240,11 @@ def _remarks(objective: Objective, solution: Solution, has_signs: bool) -> list[
             limit = say(" It is approached along {}, as {} grows.", shown, FAR)
         return [say("The supremum is not attained.{}", limit)]
     if attained is None and not objective.signed.is_closed():
+        if solution.value.is_number:
+            return [say("The class is not closed, and it is not known whether the supremum is attained.")]
         return [say("The class is not closed, so whether the supremum is attained depends on the symbols.")]
-    return [] if shown is None else [say("The supremum is attained at {}.", shown)]
+    if shown is None:
+        return []
+    if solution.value.has(sp.oo):
+        return [say("Where it is finite, the supremum is attained at {}.", shown)]
+    return [say("The supremum is attained at {}.", shown)]

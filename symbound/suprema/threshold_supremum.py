@@ -42,7 +42,6 @@ def reduce_thresholds(
         or not family.is_unrestricted
         or sorted(family.changes) not in ([0, 0], [0, 1])
         or classifier.requirements
-        or direction.has(sp.Indexed)
     ):
         raise UnsupportedError(
             "Among classifiers, only constants and one-way thresholds have a closed form for a symbolic "

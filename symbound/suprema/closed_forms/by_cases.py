@@ -8,6 +8,7 @@ import sympy as sp
 from symbound.derivation.steps import Proof, Prose
 from symbound.numerics.chambers import Chamber
 from symbound.suprema.closed_forms.candidate_score import CandidateScore
+from symbound.suprema.closed_forms.contest_steps import how_candidates_arise
 from symbound.suprema.closed_forms.maximisation import chamber_of
 from symbound.suprema.closed_forms.pieces import cases_of, multiplied_out, piecewise
 from symbound.suprema.linear_forms import SumValues
@@ -35,6 +36,12 @@ def whole_chamber(objective: Objective) -> Chamber:
 def explain_candidates(objective: Objective, proof: Proof) -> Prose:
     """Add the steps that compare candidates. Return what the next step should say of them, if anything."""
     return sentences(*dict.fromkeys([leaf.explain(proof) for leaf in _leaves(objective)]))
+
+
+def where_candidates_lie(objective: Objective) -> Prose:
+    """Say where the terms that go by candidates can be largest, if there are such terms."""
+    places = (how_candidates_arise([*leaf.suprema.values()], is_least=False) for leaf in _leaves(objective))
+    return sentences(*dict.fromkeys(places))
 
 
 def value_in(objective: Objective, at: SumValues, chamber: Chamber) -> sp.Expr:

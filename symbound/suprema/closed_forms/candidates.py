@@ -118,8 +118,7 @@ def _entered(new: Candidate, leaders: Leaders, chamber: Chamber) -> Leaders:
         return leaders
     if any(_loses(new, old, chamber.glance) for old in leaders) or not chamber.holds_all(new.conditions):
         return leaders
-    if any(_loses(new, old, chamber.signs) for old in leaders):
-        return leaders
+    # A comparison that a glance left open divides the chamber here, and each part starts again.
     return (*(old for old in leaders if not _loses(old, new, chamber.signs)), new)
 
 

@@ -78,6 +78,15 @@ def limit_at_infinity(formula: sp.Expr, facts: Facts) -> sp.Expr:
     return facts.sign(term.coefficient) * sp.oo if term.trend > 0 else term.limit
 
 
+def final_direction(vector: Sequence[sp.Expr], facts: Facts) -> tuple[sp.Expr, ...]:
+    """Return a vector's limit or, if that is infinite, its limit in units of its fastest coordinate."""
+    ends = tuple(limit_at_infinity(each, facts) for each in vector)
+    for unit, end in zip(vector, ends):
+        if end.is_infinite:
+            return final_direction([sp.sign(end) * (each / unit) for each in vector], facts)
+    return ends
+
+
 def _combined(formula: sp.Expr, parts: list[sp.Expr], facts: Facts) -> sp.Expr | None:
     """Return the formula's outermost operation at the limits of its parts, if it is continuous there."""
     if (infinite := [part for part in parts if part.is_infinite]) and (formula.is_Add or formula.is_Mul):

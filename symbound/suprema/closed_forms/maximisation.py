@@ -9,12 +9,13 @@ import sympy as sp
 
 from symbound import limits
 from symbound.derivation.steps import Prose
-from symbound.errors import UnsupportedError
+from symbound.errors import EmptySetError, UnsupportedError
 from symbound.model.sets.parameter_set import Shape
 from symbound.model.sets.region import Region
 from symbound.model.setting import Setting
 from symbound.numerics.chambers import Chamber, joined
 from symbound.numerics.effort import Effort
+from symbound.numerics.exact_member import EMPTY
 from symbound.numerics.polyhedra import inner
 from symbound.suprema.closed_forms.candidates import Budget, Candidate, Leaders, contest, leaders_in
 from symbound.suprema.closed_forms.face_search import FaceSearch
@@ -83,12 +84,19 @@ class Maximisation:
         self._needed = self._conditions_for_points() if any(isinstance(each, Region) for each in sets) else []
 
     def _conditions_for_points(self) -> list[sp.Basic]:
-        whole = self.chamber
+        whole, facts = self.chamber, self._setting.facts
+        is_open = self._reducer.feasible(self.sets).is_open
+        # Candidates lie in the closure, which has a point even where a strict bound only touches a sphere.
+        if (
+            is_open
+            and facts.given(c for each in self.sets for c in each.conditions(facts)).is_contradictory()
+        ):
+            raise EmptySetError(EMPTY)
         cases = contest(self._reducer.candidates(sp.S.Zero, self.sets, whole), whole)
         parts = [
             part for part, has_point in joined((part, bool(leaders)) for part, leaders in cases) if has_point
         ]
-        if len(parts) != 1 or (parts[0].conditions(whole) and self._reducer.feasible(self.sets).is_open):
+        if len(parts) != 1 or (parts[0].conditions(whole) and is_open):
             raise UnsupportedError("The parameter set may be empty.")
         self.chamber = parts[0]
         return [sp.Ge(gap, 0, evaluate=False) for gap in parts[0].conditions(whole)]

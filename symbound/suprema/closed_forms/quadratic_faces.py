@@ -221,9 +221,7 @@ def _value_as_root(section: Section, secular: Exact, height: Exact, rank: int) -
     top, bottom = fraction(height)
     resultant = eliminated(ring.variable(ring.spare) * bottom - top, secular, ring.index(_MULTIPLIER))
     moving = math.prod(factor for factor, _ in factors_of(resultant) if factor.degrees()[ring.spare])
-    coefficients = list(map(ring.expression, by_powers(moving, ring.spare)))
-    side = -1 if coefficients[-1].could_extract_minus_sign() else 1
-    return RealRoot(rank, *(side * each for each in coefficients))
+    return RealRoot(rank, *map(ring.expression, by_powers(moving, ring.spare)))
 
 
 def _largest_roots(section: Section, polynomial: Exact, count: int) -> list[Zero]:

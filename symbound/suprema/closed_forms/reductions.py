@@ -18,11 +18,11 @@ from symbound.numerics.chambers import Chamber, joined
 from symbound.numerics.facts import all_hold
 from symbound.numerics.functions import primitive_of
 from symbound.numerics.polyhedra import inner
-from symbound.suprema.closed_forms.candidates import FAR, Candidate, Point, winners
+from symbound.suprema.closed_forms.candidates import Candidate, Point, winners
 from symbound.suprema.closed_forms.face_search import FaceSearch
 from symbound.suprema.closed_forms.feasible_set import FeasibleSet
 from symbound.suprema.closed_forms.harmonics import Harmonic, harmonic_in, period_in
-from symbound.suprema.closed_forms.limits_of_formulas import limit_at_infinity
+from symbound.suprema.closed_forms.limits_of_formulas import final_direction
 from symbound.suprema.closed_forms.parameter_space import piecewise_degree
 from symbound.suprema.search_space import landscape_of
 
@@ -164,11 +164,7 @@ class Reducer:
         return None
 
     def _maximiser(self, shape: ParameterSet, v: Sequence[sp.Expr], point: Point) -> Point:
-        values = tuple(canonical(each.xreplace(point)) for each in v)
-        if sp.Tuple(*values).has(FAR):
-            values = tuple(limit_at_infinity(each, self.setting.facts) for each in values)
-        if sp.Tuple(*values).has(sp.oo, -sp.oo):
-            values = tuple(sp.sign(each) if each.is_infinite else sp.S.Zero for each in values)
+        values = final_direction([canonical(each.xreplace(point)) for each in v], self.setting.facts)
         return dict(zip(shape.symbols, shape.maximiser(values, self.setting.facts).point or ()))
 
     def _by_period(self, total: sp.Expr, sets: Sets, chamber: Chamber) -> Found | None:

@@ -55,7 +55,7 @@ def scaled(quantity: Quantity, answer: Callable[[Quantity], Result]) -> Finding 
     ends = (_times(size, end) for end in nt.ends(last))
     proof.equals(nt.within(*ends), EVALUATION, say("Go back to {}.", CLASS))
     remarks = inner.derivation.remarks
-    if inner.witness and remarks:
+    if remarks and (inner.witness or inner.attained is False):  # then the first is about U's parameters
         remarks = (say("For {}: {}", UNIT, remarks[0]), *remarks[1:])
     return Finding(proof, remarks, inner.confidence, _witness(inner.witness, moves))
 
@@ -99,7 +99,9 @@ def _about_unit(item: Any) -> Any:
 
 def _times(factor: sp.Expr, end: sp.Expr) -> sp.Expr:
     if end.is_Piecewise:
-        return sp.Piecewise(*((factor * value, condition) for value, condition in end.args))
+        return sp.Piecewise(*((_times(factor, value), condition) for value, condition in end.args))
+    if end.is_infinite:  # the factor 0 leaves only the function 0
+        return sp.Piecewise((0, sp.Eq(factor, 0)), (end, True))
     return factor * end
 
 
