@@ -83,13 +83,8 @@ def _searched(objective: Objective, formula: sp.Expr, sets: Sequence[Shape], sup
 
 
 def _boxed_ball(objective: Objective, part: Part) -> Piece | None:
-    region = part.sets[0]
-    if (
-        len(part.sets) > 1
-        or not isinstance(region, Region)
-        or not part.terms
-        or not part.terms.keys() <= set(region.symbols)
-    ):
+    region = part.sets[0]  # and the only set, if no term links it to another
+    if not isinstance(region, Region) or not part.terms or not part.terms.keys() <= set(region.symbols):
         return None
     found = BoxedBall.parts_of(region, objective.facts)
     if found is None:

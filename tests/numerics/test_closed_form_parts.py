@@ -49,6 +49,7 @@ def candidate(height, place=0, **fields):
         cos(w) - 2 * sin(w),
         cos(w) + c * sin(w),
         cos(w) - c * sin(w),
+        3 * cos(w) + 4 * sin(w) - 5 * cos(w - sp.atan(Q(4, 3))),
         cos(w + 1) - cos(1) * cos(w) + sin(1) * sin(w),
         sin(sp.Mul(-1, w, evaluate=False), evaluate=False) + 2 * cos(w),
     ],

@@ -53,6 +53,12 @@ def or_refusal(function, *arguments):
         (sp.asin(tanh(t)), sp.pi / 2),
         (1 / (a + tanh(t)), 1 / (a + 1)),
         (1 / (b + tanh(t)), 1 / (b + 1)),
+        (1 / (a + atan(t)), 1 / (a + sp.pi / 2)),
+        (1 / (b - atan(t)), 1 / (b - sp.pi / 2)),
+        (log(a + atan(t)), log(a + sp.pi / 2)),
+        (sp.sinh(-t * atan(t)), -oo),
+        (log(2 + t * atan(t)) ** -2, 0),
+        ((atan(t) - t) ** 3, -oo),
         (1 / (exp(-t) + exp(-sqrt(t)) / log(t + 2) ** 2), oo),
         # No limit, or one that depends on the constants.
         (sin(t), None),

@@ -106,9 +106,9 @@ def test_a_search_leaves_the_signs_of_repeated_points_as_they_were():
 
 
 def test_parts_that_nearly_cancel_are_enclosed_to_the_tolerance_of_their_sum():
-    waves = H("sin(w*x) - 0.99", "w in [0, 3]")
-    found = sb.supremum(waves, [1], [1], method="enclosure", tol=1e-3)
-    assert found.lower <= sp.Rational(1, 100) <= found.upper <= found.lower + 1e-5
+    waves = H("-abs(exp(w) - 3*x) + sin(w*x) - 0.88", "w in [0, 2]")
+    found, truth = sb.supremum(waves, [1], [1], method="enclosure", tol=1e-3), np.sin(np.log(3)) - 0.88
+    assert found.lower <= truth <= found.upper <= found.lower + 1e-3 * truth
 
 
 @pytest.fixture
@@ -167,8 +167,8 @@ def test_good_members_suit_all_signs_of_a_few_points_and_opposite_signs_of_many(
 
 
 def test_a_falling_function_of_a_class_takes_the_member_for_the_opposite_signs():
-    rows = rows_for(sb.FiniteClass([[1, 0], [0, 1]]).compose("exp(-f)"), [1, 2], [1, -1])
-    assert rows[0] == pytest.approx([1, np.exp(-1)])
+    rows = rows_for(sb.KernelClass("x*z").compose("exp(-f)"), [1, 2], [1, 1])
+    assert rows[0] == pytest.approx(np.exp([1, 2]))
 
 
 @pytest.mark.parametrize(

@@ -192,6 +192,17 @@ def test_a_region_is_boxed_by_each_bound_that_it_has(setting):
 
 
 @pytest.mark.parametrize(
+    ("constraints", "ends"),
+    [((b**2 >= 4, b >= 0, b <= 3), (2, 3)), ((b <= a, -b <= a, a <= 1, g >= a), (-1, 1))],
+    ids=str,
+)
+def test_bounds_that_follow_from_several_constraints_box_a_region(setting, constraints, ends):
+    region = Region((b, a, g), (*constraints, sin(a * b * g) >= 0))
+    landscape, _ = landscape_of(tanh(a * x + b + g), [region], setting)
+    assert (landscape.variables[0], landscape.inner.low[0], landscape.inner.high[0]) == (b, *ends)
+
+
+@pytest.mark.parametrize(
     ("equations", "searched", "left"),
     [
         ([a + 2 * b - 3], 1, 0),
@@ -200,6 +211,8 @@ def test_a_region_is_boxed_by_each_bound_that_it_has(setting):
         ([a * b - 3, sp.expand((a * b - 3) * (a + b) / (a + 1))], 1, 0),
         # To divide by a would lose the line a = 0.
         ([a * b - a**2], 2, 1),
+        ([a * b], 2, 1),
+        ([a + 2 * b - 3, a**3 - b], 1, 1),
     ],
     ids=str,
 )

@@ -10,6 +10,7 @@ from symbound.errors import EmptySetError, InputError, UnsupportedError
 from tests.numerics.reference import words
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("where", ["a > 1; b >= 0; a^2 + b^2 <= 1", "a + b >= 2; a^2 + b^2 < 2"])
 @pytest.mark.parametrize("formula", ["a*x + b", "relu(a*x + b)^2"])
 def test_a_strict_bound_that_touches_a_disc_leaves_nothing(formula, where):
@@ -45,6 +46,7 @@ def test_a_supremum_that_may_be_infinite_is_called_attained_only_where_it_is_not
     [
         ("sqrt(w - x)", "w in [1/2, 2]", [1], InputError),
         ("sqrt(x) + sqrt(w - x)", "w in [1/2, 2]", [1], InputError),
+        ("log(x) + 1/(w - x)", "w in [1/2, 2]", [1], InputError),
         ("sqrt(w + 1) + sqrt(w - x)", "w in [1/2, 2]", [1], InputError),
         ("sqrt(w - x) + u", "w in [1/2, 2]; u in [0, 1]", [1], InputError),
         ("sqrt(w - x + u)", "w in [1/2, 2]; u, v in R; u^2 + v^2 <= 1", [1], UnsupportedError),
@@ -60,10 +62,11 @@ def test_a_formula_must_be_defined_throughout(formula, where, points, refusal):
 
 
 def test_intervals_are_halved_until_they_show_a_formula_defined():
-    found = sb.supremum(H("sqrt(exp(w) - w*x - sin(w)/100 - 0.9)", "w in [-1, 1]"), [1], [1], tol=0.01)
-    assert found.lower - 1e-9 <= np.sqrt(np.e - 1.9 - np.sin(1) / 100) <= found.upper + 1e-9
+    found = sb.supremum(H("sqrt(exp(a*b) - sin(a*b*x) - 0.9)", "a, b in [-1, 1]"), [1], [1], tol=0.01)
+    assert found.lower - 1e-9 <= np.sqrt(np.e - np.sin(1) - 0.9) <= found.upper + 1e-9
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("where", "best"),
     [
@@ -73,11 +76,12 @@ def test_intervals_are_halved_until_they_show_a_formula_defined():
         ("a^4 + a*b + b^4 <= 9; a, b in [-1, 1]", 5 / 2),
         ("abs(a)^(1/2) + abs(b)^(1/2) <= 1; a, b in [0, 2]", 1),
         ("a^2 + b^2 <= 0; a, b in [-1/2, 1]", 0),
+        ("abs(2*a)^3 + abs(b)^3 <= 1; a in [-1/4, 1]; b in [-1, 1]", 3 / 8 + (7 / 8) ** (1 / 3)),
     ],
 )
 def test_other_sets_in_a_box_are_not_taken_for_a_ball_about_a_point_of_it(where, best):
     found = sb.supremum(H("a*x + b", where), [-1, -2], [1, 1], method="enclosure", tol=0.01)
-    assert found.lower - 1e-9 <= best <= found.upper + 1e-9
+    assert found.lower - 1e-9 <= best <= found.upper + 1e-9 <= found.lower + 0.03
 
 
 @pytest.mark.parametrize(
@@ -101,7 +105,7 @@ def test_a_kernel_is_tried_on_the_support(kernel, support, is_kernel):
 @pytest.mark.parametrize(("kernel", "constants"), [("c - 2*c*(x - z)^2", "c > 0"), ("-c*x*z", "c >= 0")])
 def test_a_gram_matrix_with_symbols_is_refuted_by_a_small_minor(kernel, constants):
     with pytest.raises(InputError, match="semidefinite"):
-        sb.supremum(sb.KernelClass(kernel, constants=constants), [1, 3], [1, 1])
+        sb.supremum(sb.KernelClass(kernel, constants=constants), [1, 3], [1, -1])
 
 
 def test_a_kernel_in_many_dimensions():
