@@ -11,7 +11,7 @@ from itertools import pairwise
 import sympy as sp
 
 from symbound.bounds.inequality import SIGNS, Inequality, SignOracle
-from symbound.bounds.notation_values import sign_of, value_of
+from symbound.bounds.notation_values import value_of
 from symbound.bounds.real_threshold import Threshold, conclusion, range_within, solve_for_real, zeros_between
 from symbound.derivation import notation as nt
 from symbound.derivation.notation import probability_nodes as st
@@ -20,10 +20,11 @@ from symbound.errors import InputError, UndecidedError, UnsupportedError, argume
 from symbound.language.syntax import Node
 from symbound.language.to_sympy import Reader
 from symbound.lemmas.inequality_lemmas import THRESHOLD
+from symbound.model.recognition.constraints import affine, comparisons_in
 from symbound.model.sign_chart import sign_chart
 from symbound.numerics.facts import Facts
 
-Stretch = tuple[sp.Expr, sp.Expr]  # open, or a single break if its ends are equal
+Stretch = tuple[sp.Expr, sp.Expr]  # open, or a single point if its ends are equal
 
 
 def case_names(node: Node) -> set[str]:
@@ -72,9 +73,8 @@ def solve_by_cases(
     unknown = signs.unknown
     if node.text == "=":
         raise InputError("An equation by cases may hold on a whole stretch. Write it with <= or >=.")
-    low, high = range_within(Inequality(unknown, ">"), unknown, [k.put(signs.values) for k in within])
-    breaks = [k for k in _breaks(node, values, unknown) if sign_of(k - low) == 1 and k < high]
-    stretches = list(pairwise([low, *(each for k in breaks for each in (k, k)), high]))
+    stretches = _stretches(_breaks(node, values, unknown), [k.put(signs.values) for k in within], unknown)
+    low, high = stretches[0][0], stretches[-1][1]
     arms = {
         (a, b): read(in_case(node, {**values, unknown.name: a + 1 if b is sp.oo else (a + b) / 2}))
         for a, b in stretches
@@ -115,26 +115,42 @@ def solve_by_cases(
 def _breaks(node: Node, values: Mapping[str, sp.Expr], unknown: sp.Symbol) -> list[sp.Expr]:
     """The values of the unknown at which another case may take over, in rising order."""
     reader, found = Reader({**values, unknown.name: unknown}), set()
-    tests = (k for part in node.walk() if part.operation == "indicator" for k in part.walk())
-    for test in (each for each in tests if each.kind == "compare" and unknown.name in each.names()):
-        for left, right in pairwise(map(reader.scalar, test.children)):
-            slope, start = (left - right).diff(unknown), (left - right).subs(unknown, 0)
-            if not (slope.is_number and start.is_number):
+    for test in (k for part in node.walk() if part.operation == "indicator" for k in part.children):
+        for comparison in (each for each in comparisons_in(reader.condition(test)) if each.has(unknown)):
+            line = affine(comparison.lhs - comparison.rhs, {unknown})
+            if line is None or comparison.free_symbols != {unknown}:
                 raise test.place.error(
                     f"A case must compare {unknown} with a number. Give the others values."
                 )
-            found |= {-start / slope} if slope != 0 else set()
+            slopes, start = line
+            found |= {-start / slope for slope in slopes.values()}
     return sorted(found, key=lambda each: each.evalf(50))
+
+
+def _stretches(breaks: list[sp.Expr], limits: list[Inequality], unknown: sp.Symbol) -> list[Stretch]:
+    """Cut the unknown's range at the breaks. An end that belongs to the range is a stretch of its own."""
+    _require_numbers(limits, unknown)
+    low, high = range_within(Inequality(unknown, ">"), unknown, limits)
+
+    def belongs(end: sp.Expr) -> bool:
+        return end not in (0, sp.oo) and all(limit.put({unknown: end}).is_true() for limit in limits)
+
+    inner = (each for k in breaks if low < k < high for each in (k, k))
+    return list(pairwise([low, *filter(belongs, [low]), *inner, *filter(belongs, [high]), high]))
+
+
+def _require_numbers(inequalities: list[Inequality], unknown: sp.Symbol) -> None:
+    if others := {symbol for each in inequalities for symbol in each.form.free_symbols} - {unknown}:
+        names = ", ".join(sorted(map(str, others)))
+        raise InputError(
+            f"The case that matters depends on {names}. Give numbers in ", argument("values"), "."
+        )
 
 
 def _fates(inequality: Inequality, unknown: sp.Symbol, stretch: Stretch) -> Iterator[bool]:
     """Yield, from left to right, whether the inequality holds on the parts of a stretch."""
     low, high = stretch
-    if others := inequality.form.free_symbols - {unknown}:
-        names = ", ".join(sorted(map(str, others)))
-        raise InputError(
-            f"The case that matters depends on {names}. Give numbers in ", argument("values"), "."
-        )
+    _require_numbers([inequality], unknown)
     if low == high or not inequality.form.has(unknown):
         if not (there := inequality.put({unknown: low})).is_defined():
             raise UndecidedError(f"The inequality is undefined at {unknown} = {low}. Narrow its range.")
@@ -148,9 +164,10 @@ def _fates(inequality: Inequality, unknown: sp.Symbol, stretch: Stretch) -> Iter
 
 def _signs(inequality: Inequality, unknown: sp.Symbol, low: sp.Expr, high: sp.Expr) -> list[int]:
     """The signs of the margin between its zeros."""
-    margin = value_of(inequality.margin)
+    margin, signs = value_of(inequality.margin), SignOracle(unknown, Facts((low < unknown, unknown < high)))
     with suppress(UnsupportedError):
-        if margin.is_polynomial(unknown):  # exactly, since a zero often falls on a break
+        # Exactly, since a zero often falls on a break. But sqrt(B - 1)^2 only simplifies to a polynomial.
+        if margin.is_polynomial(unknown) and all(map(signs.proves, inequality.domain({}))):
             return [run.sign for run in sign_chart(sp.expand(margin), unknown, low, high, Facts(), True)]
     zeros, first = zeros_between(inequality, unknown, low, high)
     return [first * (-1) ** k for k in range(len(zeros) + 1)]

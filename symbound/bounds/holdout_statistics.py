@@ -48,7 +48,7 @@ def of_errors(errors: object, n: object, low: sp.Expr, high: sp.Expr, arguments:
             "errors counts 0/1 costs. With another cost_range, give losses or empirical_cost.",
             keys=["errors"],
         )
-    size, count = arguments.count(n, "n"), arguments.count(errors, "errors", least=0)
+    size, count = _count(n, "n", 1, arguments), _count(errors, "errors", 0, arguments)
     arguments.require(
         sp.Le(count, size, evaluate=False),
         "errors cannot exceed n, the number of test points.",
@@ -62,7 +62,7 @@ def of_summary(
     cost: object, n: object, variance: object, low: sp.Expr, high: sp.Expr, arguments: Arguments
 ) -> HeldOut:
     """Read a test set from its mean cost and, if given, its sample variance."""
-    size, mean = arguments.count(n, "n"), arguments.real(cost, "empirical_cost")
+    size, mean = _count(n, "n", 1, arguments), arguments.real(cost, "empirical_cost")
     _require_inside(mean, mean, low, high, "empirical_cost", arguments)
     if variance is None:
         return HeldOut(size, mean, low, high)
@@ -97,6 +97,14 @@ def of_losses(losses: object, n: object, low: sp.Expr, high: sp.Expr, arguments:
     data = {item: int(value) if value in (0, 1) else str(value) for item, value in exact.items()}
     mean = sp.Rational(first) / size
     return HeldOut(sp.Integer(size), mean, low, high, variance, errors, [data[item] for item in items])
+
+
+def _count(value: object, role: str, least: int, arguments: Arguments) -> sp.Expr:
+    """Read a count. A formula, such as n - 5, is assumed to reach `least`, and refused if it cannot."""
+    found = arguments.count(value, role, least)
+    if not found.is_Atom:
+        arguments.require(sp.Ge(found, least, evaluate=False), f"{role} must be at least {least}.", [role])
+    return found
 
 
 def _items(losses: object) -> list[Any]:

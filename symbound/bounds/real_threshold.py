@@ -119,8 +119,6 @@ def conclusion(unknown: sp.Symbol, mark: str, opening: Prose) -> Prose:
 def _enclosed(inequality: Inequality, unknown: sp.Symbol, limits: list[Inequality]) -> Threshold:
     """Prove by interval arithmetic that the two sides cross exactly once, and enclose the crossing."""
     low, high = range_within(inequality, unknown, limits)
-    if high is not sp.oo and sign_of(high - low) != 1:
-        raise UnsupportedError(f"The inequality is defined for too few values of {unknown}. Check its range.")
     zeros, first_sign = zeros_between(inequality, unknown, low, high)
     if not zeros:
         fate = "it holds" if first_sign == 1 else "it fails"
@@ -174,7 +172,7 @@ def range_within(
     signs.admit(inequality)
     for condition in (*limits, *signs.restrictions):
         moves = isolate(condition, SignOracle(unknown, Facts()))
-        if moves is None or condition.mark == "≠":
+        if moves is None:
             continue
         solved = moves[-1].result if moves else condition
         end = value_of(solved.right)
@@ -182,6 +180,8 @@ def range_within(
             low = end
         elif solved.mark in "≤<" and (high is sp.oo or sign_of(high - end) == 1):
             high = end
+    if high is not sp.oo and sign_of(high - low) != 1:
+        raise UnsupportedError(f"The inequality is defined for too few values of {unknown}. Check its range.")
     return low, high
 
 

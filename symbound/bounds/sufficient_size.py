@@ -28,13 +28,11 @@ def enough_points(
     powers = {log: _power_above(log.args[0], n, facts) for log in value.atoms(sp.log) if log.has(n)}
     logs = {log: sp.log(power[0]) + power[1] * log_n for log, power in powers.items() if power}
     terms = sp.Add.make_args(sp.expand_mul(value, deep=False))
-    if not logs or len(logs) < len(powers) or target.has(n):
-        return None
     # Each square must grow with the logarithms in it, and so is linear in them with positive slopes.
     names = {log: sp.Dummy(positive=True) for log in logs}
     squares = [sp.expand_mul(n * term**2).xreplace(names) for term in terms]
     slopes = [square.diff(name) for square in squares for name in names.values()]
-    if any(square.has(n) for square in squares) or any(
+    if sp.Tuple(target, *squares).has(n) or any(
         slope.has(*names.values()) or not facts.nonnegative(slope) for slope in slopes
     ):
         return None
@@ -94,21 +92,22 @@ def _root_over(top: sp.Expr, n: sp.Symbol) -> sp.Expr:
 
 
 def _power_above(count: sp.Expr, n: sp.Symbol, facts: Facts) -> tuple[sp.Expr, sp.Expr] | None:
-    """Return (c, p) with count ≤ c·n^p for every n ≥ 1, if found. The count must not be negative."""
+    """Return (c, p) with count ≤ c·n^p for every n ≥ 1, if found."""
     if not count.has(n) or count == n:
         return (sp.S.One, sp.S.One) if count == n else (count, sp.S.Zero) if facts.positive(count) else None
     if isinstance(count, BinomialSum):
         return _power_above(sp.Add(count.args[0] ** count.args[1], 1, evaluate=False), n, facts)
-    if count.is_Pow or isinstance(count, sp.binomial):  # C(m, k) ≤ m^k
+    # Upper bounds multiply only if nothing is negative: (n - 100)² is not at most n².
+    if not count.is_Add and not all(map(facts.nonnegative, count.args)):
+        return None
+    if count.is_Pow or (isinstance(count, sp.binomial) and count.args[0].is_integer):  # C(m, k) ≤ m^k
         base, degree = _power_above(count.args[0], n, facts), count.args[1]
-        if base is None or degree.has(n) or not facts.nonnegative(degree):
-            return None
-        return base[0] ** degree, base[1] * degree
+        return None if base is None or degree.has(n) else (base[0] ** degree, base[1] * degree)
     if not (count.is_Add or count.is_Mul):
         return None
-    parts = [part for part in count.args if count.is_Mul or not facts.nonnegative(-part)]
+    parts = [part for part in count.args if not facts.nonnegative(-part)]
     powers = [power for part in parts if (power := _power_above(part, n, facts))]
-    if len(powers) < len(parts):
+    if not powers or len(powers) < len(parts):
         return None
     factors, degrees = zip(*powers)
     return (

@@ -44,7 +44,7 @@ def typed_form(node: Node, symbols: Mapping[str, sp.Expr]) -> sp.Expr:
             raise part.place.error(
                 f"An inequality with {part.text} cannot be solved. Use {', '.join(_SOLVABLE)}."
             )
-        if not part.children or (len(part.children) > 1 and part.text not in ("max", "min")):
+        if len(part.children) > 1 and part.text not in ("max", "min"):
             raise part.place.error(f"{part.text} takes 1 argument.")
     return _with_meaning(written(node, symbols))
 

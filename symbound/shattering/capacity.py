@@ -21,7 +21,6 @@ from symbound.lemmas.size_lemmas import (
 )
 from symbound.model.abstract_classes import AbstractClass
 from symbound.model.class_tree import FunctionClass
-from symbound.model.function_classes import FiniteClass
 from symbound.model.setting import SIZE, Setting
 from symbound.numerics.binomials import BinomialSum
 from symbound.numerics.leading_term import leading
@@ -32,6 +31,7 @@ from symbound.shattering.log_growth import log_at, log_of, relaxed_log
 from symbound.shattering.vc import vc_dimension
 
 _FORMS = ("best", "sauer", "polynomial", "exponential")
+_LEAST = {"size": 1, "vc_dimension": 0}
 _T = sp.Symbol("t")
 _LOG_INEQUALITY = nt.Chain(st.Log(nt.Terms(1, _T)), "≤", _T)
 
@@ -61,7 +61,7 @@ class LogGrowth:
 class Capacity:
     """The growth function and VC dimension of a class, as declared or computed, for use in bounds."""
 
-    hypotheses: FunctionClass
+    hypotheses: FunctionClass  # typed or abstract. A bound takes a listed class by its size
     setting: Setting
     timeout: float | None
 
@@ -79,12 +79,13 @@ class Capacity:
         return tuple(item if isinstance(item, str) else item.xreplace(self._own_names) for item in prose)
 
     def stated(self, key: str) -> sp.Expr | None:
-        """The declared "size", "vc_dimension" or "growth", or None. A listed class has only its size."""
-        if isinstance(self.hypotheses, FiniteClass):
-            return sp.Integer(len(self.hypotheses._grid.cells)) if key == "size" else None
+        """The declared "size", "vc_dimension" or "growth", or None."""
         if not isinstance(self.hypotheses, AbstractClass) or key not in self.hypotheses._facts:
             return None
-        return Reader({**self.setting.symbols, "n": SIZE}).scalar(self.hypotheses._facts[key])
+        value = Reader({**self.setting.symbols, "n": SIZE}).scalar(self.hypotheses._facts[key])
+        if key in _LEAST and self.setting.facts.positive(_LEAST[key] - value):
+            raise InputError(f"{key} must be at least {_LEAST[key]}, and {value} is not.", keys=[key])
+        return value
 
     @cached_property
     def _growth(self) -> Result:
@@ -114,7 +115,7 @@ class Capacity:
         """Bound the log of the growth function at `size` points. The steps show that number as `written`."""
         if form != "best":
             return self._by_sauer(name, written, size, form)
-        if not isinstance(self.hypotheses, AbstractClass | FiniteClass):
+        if not isinstance(self.hypotheses, AbstractClass):
             return self._by_formula(name, written, size)
         options = []
         if self.stated("vc_dimension") is not None:

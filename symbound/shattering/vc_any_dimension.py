@@ -103,22 +103,23 @@ def _form_in_any_dimension(goal: ClassGoal) -> ClassifierKind | None:
         return halves, _form(halves)
 
     (first, form), (second, other) = in_two_dimensions(read, goal.setting, declarations, first=2)
-    if form is None or form != other or _values_at_origin(first) != _values_at_origin(second):
+    if form is None or form != other or _probed_values(first) != _probed_values(second):
         raise UnsupportedError(_NO_FORMULA)
     goal.context.givens.extend(first.context.givens)
     return form
 
 
-def _values_at_origin(subject: ClassifierProblem) -> set[str]:
-    """Return the values of the constraints and features at the origin.
+def _probed_values(subject: ClassifierProblem) -> set[str]:
+    """Return the values of the constraints at the origin, and of the features there and at (1, ..., 1).
 
     They must be the same in every dimension, which fails for norm(w - 1) <= 2.
     """
     (branch,) = subject.branches
-    origin = dict.fromkeys((*branch.parameters, *subject.inputs), sp.S.Zero)
+    origin = dict.fromkeys(branch.parameters, sp.S.Zero)
+    places = [origin | dict.fromkeys(subject.inputs, value) for value in (sp.S.Zero, sp.S.One)]
     test = LinearTest.of(branch)
     parts = [*(Relation.of(c).excess for c in branch.constraints), *(test.features if test else ())]
-    return {str(substitute(part, origin)) for part in parts}
+    return {str([substitute(part, place) for place in places]) for part in parts}
 
 
 def _form(halves: VCSearch) -> ClassifierKind | None:

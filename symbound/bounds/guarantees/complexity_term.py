@@ -51,7 +51,7 @@ def of_losses(case: Case, form: str) -> BoundedQuantity:
     """Return the complexity of the loss class: as supplied, or else through that of the predictors."""
     if found := supplied(case, form, LOSSES):
         return found
-    if case.cost is None and case.cost_range:
+    if case.cost_range:
         raise InputError(
             "With only a cost_range, give the loss class's ", argument("complexity"), ", or use finite-class."
         )
