@@ -80,6 +80,8 @@ class Line:
         for value in ordered:
             if not self.ends or facts.sign(value - self.ends[-1]):
                 self.ends.append(value)
+            else:  # the same number, written another way. The order of the set must not choose
+                self.ends[-1] = min(self.ends[-1], value, key=str)
             self.rank[value] = len(self.ends) * (room + 1) - 1
         self.length = len(self.ends) * (room + 1) + room
 

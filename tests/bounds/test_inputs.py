@@ -58,6 +58,7 @@ def test_a_bound_stores_the_options_that_were_given(given, stored):
     assert {key: problem.get(key) for key in stored} == stored
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", [{"prior": "1/4"}, {"method": "monte-carlo"}], ids=str)
 def test_each_compared_bound_can_be_asked_on_its_own(options):
     rows = sb.compare_bounds(CUTS, sample=DATA, draws=5, **options).alternatives
