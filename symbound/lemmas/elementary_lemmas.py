@@ -30,5 +30,11 @@ LARGER_BALLS = Lemma(
     "larger-balls",
     "Larger balls",
     "A cover by balls of one radius is also a cover by balls of any larger radius.",
-    forms=(Form("cover(F, c*t) <= cover(F, t)", "c >= 1; t >= 0", "Balls of radius {c*t} hold those of radius {t}."),),
+    forms=(
+        Form(
+            "cover(F, c*t) <= cover(F, t)",
+            "c >= 1; t >= 0",
+            "Balls of radius {c*t} hold those of radius {t}.",
+        ),
+    ),
 )

@@ -57,6 +57,8 @@ def dudley(count, radius, slope, spread):
         # The ball around the parameters is centred at the middle of their box, or at 0 if that is smaller.
         ("sin(w*x)", "w in [30, 36]", "x in [-2, 2]", dudley(1, 3, 2, 1)),
         ("sin(dot(w, x))", "w in R^d; norm(w, 2) <= 3", "norm(x, 2) <= 2", dudley(d, 3, 2, 1)),
+        # The largest coordinate of a vector is no maximum of classes. Each slope is at most 1.
+        ("sin(max(w - x))", "w in [-3, 3]^2", "x in [-9, 9]^2", dudley(2, 3, 2, 1)),
         # Each coordinate has slope at most 1, so the gradient is at most sqrt(d) long.
         ("sin(norm(w - x, 1))", "w in R^d; norm(w, 2) <= 3", "x in R^d", dudley(d, 3, sp.sqrt(d), 1)),
         # The slope in w_j is 2·(w_j - x_j), which is at most 8.

@@ -59,6 +59,7 @@ def test_all_functions_in_each_dimension():
     [
         ("abs(x - a) <= b", "a in R; b >= 0", (2, 1)),
         ("abs(x - b) <= a", "a >= 0; b in R", (2, 1)),
+        ("a >= abs(x - b)", "a >= 0; b in R", (2, 1)),
         ("(x + a)^2 >= b^2", "a, b in R", (1, 2)),
         ("abs(x - a) <= -b", "a in R; b >= 0", None),
         ("abs(x - a) <= b^2 + 1", "a in R; b >= 0", None),
@@ -128,6 +129,8 @@ def test_an_error_goes_to_both_sides():
         ("relu(x - 1/2)/100", "Uniform(0, 1)", True),
         ("min(x - 1/2, 0)/100", "Uniform(0, 1)", True),
         ("relu(sin(x) - 1/2)", "Normal(0, 1)", True),
+        ("relu(sin(x) - 1/2)", "Uniform(0, 1)", True),
+        ("-relu(sin(x) - 1/2)", "Uniform(0, 1)", True),
         ("relu(x - 1000.999)", "Uniform(1000, 1001.5)", True),
         ("relu(sin(x) - 1/2)", "Uniform(-1/2, 1/2)", False),
         ("relu(sin(x) - 1)", "Normal(0, 1)", False),
@@ -140,7 +143,7 @@ def test_an_error_goes_to_both_sides():
 )
 def test_a_free_weight_escapes_only_on_a_set_of_positive_probability(feature, law, may_differ):
     clauses = f"e ~ {law[1:]}; x = -e" if law[0] == "-" else f"x ~ {law}"
-    problem = problem_of(H(f"w*{feature}", "w in R"), clauses)
+    problem = problem_of(H(f"w*({feature})", "w in R"), clauses)
     assert (unbounded_direction(problem.context, problem.on_any_sample) is not None) is may_differ
 
 

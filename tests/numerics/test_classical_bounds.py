@@ -1,6 +1,7 @@
 """The inequalities that narrow an enclosure, against their textbook values, and the enclosures' budgets."""
 
 import math
+from contextlib import nullcontext
 from dataclasses import replace
 from fractions import Fraction
 
@@ -12,9 +13,11 @@ from symbound import limits
 from symbound.complexity import mean_enclosures
 from symbound.complexity.classical_bounds import norm
 from symbound.complexity.mean_enclosures import rows_at_once
+from symbound.complexity.mean_plans import SignMean
 from symbound.lemmas.sign_lemmas import ENUMERATION
 from symbound.numerics import intervals as iv
 from symbound.numerics.deadline import Deadline
+from symbound.numerics.effort import Guarantee
 from symbound.numerics.intervals import Bounds
 from tests.numerics import reference as ref
 from tests.numerics.terms import group_of
@@ -109,6 +112,14 @@ def test_the_terms_share_the_tolerance_and_the_search():
     assert [task.share for task in group.tasks] == [0.5, 0.5]
 
 
+def test_many_terms_share_the_exact_budget_unless_nothing_else_will_do():
+    def budget(method):
+        group = group_of(H("dot(w, x)", "w in [-1, 1]^8"), [[1] * 8], method=method)
+        return SignMean(group.objective.context, group, 0, ()).budget(Guarantee.EXACT)
+
+    assert budget("auto") < budget("exact") == limits.OPERATIONS
+
+
 def test_a_series_keeps_an_absolute_tolerance():
     points = np.arange(1, 71) * 1000
     result = sb.empirical_rademacher(LINE, points, method="enclosure", tol=0, atol=0.5)
@@ -149,9 +160,12 @@ def test_a_search_for_all_sign_vectors_keeps_to_its_budget(monkeypatch):
     budgets, batch = [], mean_enclosures.Batch
     monkeypatch.setattr(mean_enclosures, "Batch", lambda *given: budgets.append(given[4]) or batch(*given))
     monkeypatch.setattr(mean_enclosures, "rows_at_once", lambda _: 8)
+    shares = []
+    monkeypatch.setattr(mean_enclosures, "progress_bar", lambda *_: nullcontext(shares.append))
     for task in group_of(H("a*x1 + b*x2", "a, b in [-1, 1]"), [[1, 2]] * 5).tasks:
         mean_enclosures._by_enumeration(task)
     assert sum(budgets) == pytest.approx(limits.SEARCH_CELLS)
+    assert shares == [0.25, 0.5, 0.75, 1] * 2
 
 
 @pytest.mark.parametrize("missed", [(1.0, 2.0), (6.0, 7.0)])

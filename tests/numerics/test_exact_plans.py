@@ -29,6 +29,9 @@ CORNERED = {
     "w in {(3, 0, 0, 0, 0, 0), (0, -2, 0, 0, 0, 0), (0, 0, 0, 0, 0, 5)}": lambda v: (
         v[:, [0, 1, 5]] * [3, -2, 5]
     ).max(axis=1),
+    "w in {(2^70, 0, 0, 0, 0, 0), (0, 1, 0, 0, 0, 0), (0, 0, -1, 0, 0, 0)}": lambda v: (
+        v[:, :3] * np.array([2**70, 1, -1])
+    ).max(axis=1),
     "w in {(1, 2, 0, 0, 0, 0), (0, 0, 3, 0, 0, 0), (0, 0, 0, 0, 0, -1)}": lambda v: np.max(
         [v[:, 0] + 2 * v[:, 1], 3 * v[:, 2], -v[:, 5]], axis=0
     ),
@@ -86,8 +89,8 @@ def test_a_root_of_a_square(monkeypatch, wide, most):
 def test_the_cost_of_wide_points_is_at_most_linear_in_the_dimension(monkeypatch, p):
     monkeypatch.setattr(high_dimension, "WIDE", 10)
     ball = H("dot(w, x)", f"w in R^d; norm(w, {p}) <= 1")
-    (short,), (long,) = (plans(ball, wholes(10, width).tolist()) for width in (11, 44))
-    assert long.operations <= 4 * short.operations
+    (short,), (long,) = (plans(ball, wholes(1, width).tolist()) for width in (50, 150))
+    assert long.operations <= 3 * short.operations
 
 
 @pytest.mark.parametrize(

@@ -72,8 +72,8 @@ def corners_of(problem: ExpectedRademacher) -> Corners | None:
     right = as_integer_rows(list(map(objective.sums.column, symbols)))
     if left is None or right is None:
         return None
-    sizes = [max(abs(entry) for row in rows for entry in row) for _, rows in (left, right)]
-    if max(sizes) >= 2**53 or math.prod(sizes) * len(symbols) * n >= 2**53:
+    sizes = [max(1, *(abs(entry) for row in rows for entry in row)) for _, rows in (left, right)]
+    if math.prod(sizes) * len(symbols) * n >= 2**53:
         return None
     rows = np.unique(np.array(left[1], dtype=float) @ np.array(right[1], dtype=float), axis=0)
     unit = left[0] * right[0]

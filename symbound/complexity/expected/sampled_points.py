@@ -144,7 +144,7 @@ def _guarantee(
     if span.middle != 0:
         reason = say(
             " First take {} times the mean of the signs off each, which leaves the expectation alone.",
-            span.middle * problem.convention.numerator,
+            span.middle,
         )
     reason += say(
         " Replacing one of the {} points and its signs moves the average by at most {}, where {}. By "
