@@ -15,7 +15,7 @@ Objective = Callable[[Array], Array]
 SEARCH_CELLS = 600_000
 _GENERATIONS = 300
 _LEAST_CLOUD = 64
-_BALL_COST = 200  # of an operation on balls, against one on floats
+_BALL_CELLS = 256  # the most work for which a search goes on in ball arithmetic
 
 
 class TooLong(Unknown):
@@ -50,6 +50,7 @@ def supremum(scope: Scope, region: Region, objective: Objective, is_linear: bool
     scale = scope.trace.scale
     best, at = search(region, objective, work)
     is_endless = _escapes(region, objective, at, best) | _overflows(region, at, best)
+    is_endless |= work <= _BALL_CELLS and _has_pole(region, objective, at)
     if scope.world.is_thorough:
         best, at = _further_out(region, objective, *_evolved(region, objective, at))
     best, at = _without_cancellation(region, objective, work, np.where(is_endless, np.inf, best), at)
@@ -70,9 +71,9 @@ def _without_cancellation(
     is_false = np.isfinite(best) & (precise(at[None])[0] < best - 1e-8 * (1 + np.abs(best)))
     if not is_false.any():
         return best, at
-    if work * _BALL_COST * _LEAST_CLOUD > SEARCH_CELLS:
+    if work > _BALL_CELLS:
         return np.where(is_false, precise(at[None])[0], best), at
-    again, there = search(region, precise, work * _BALL_COST)
+    again, there = search(region, precise, SEARCH_CELLS // _LEAST_CLOUD)
     return np.where(is_false, again, best), np.where(is_false[:, None], there, at)
 
 
@@ -84,6 +85,27 @@ def _escapes(region: Region, objective: Objective, at: Array, best: Array) -> Ar
     first, second = np.diff([best, *ar.floats(objective(further))], axis=0)
     is_endless = region.holds(further[0]) & region.holds(np.where(is_far, at * 1e100, at))
     return (first > 1) & (second > 0.9 * first) & is_endless  # type: ignore[no-any-return]
+
+
+def _has_pole(region: Region, objective: Objective, at: Array) -> Array:
+    """Find the cases that grow as fast as a logarithm when one parameter nears an open end."""
+
+    def near(column: int, end: Array, side: int, digits: int) -> Array:
+        points = ar.rationals(at)
+        points[:, column] = ar.add(end, ar.number(side, 10**digits)).item()
+        return objective(points[None])[0]  # type: ignore[no-any-return]
+
+    found = np.zeros(len(at), bool)
+    for (column, *_), block in region.blocks:
+        for end, side in zip(block.ends, (1, -1)) if isinstance(block, bl.Interval) else ():
+            if not ar.is_exact(end) or block.contains(ar.floats(end)[None]).all():
+                continue
+            middle = near(column, end, side, 300)
+            first = ar.subtract(middle, near(column, end, side, 30))
+            if (is_growing := ar.order(first, ar.ONE) > 0).any():
+                second = ar.subtract(near(column, end, side, 3000), middle)
+                found |= is_growing & (ar.order(second, ar.multiply(ar.number(9), first)) > 0)
+    return found
 
 
 def _overflows(region: Region, at: Array, best: Array) -> Array:
