@@ -5,6 +5,7 @@ import hashlib
 import importlib
 import random
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,7 @@ import pytest
 import symbound as sb
 from symbound import limits
 from symbound.lemmas.lemma_catalogue import all_lemmas
+from tests.citations import badly_bound
 from tests.lemmas.ledger import ENTRIES, Attained, Loose, Valid, faults
 from tests.seeding import seeds
 
@@ -88,6 +90,7 @@ def test_each_lemma_has_an_entry_and_each_entry_a_lemma():
 def test_valid(entry, seed):
     results = list(entry.check(random.Random(f"{entry.check.__name__} {seed}")))
     assert set(entry.lemmas) - {step.lemma.name for step in steps(*results)} == set()
+    assert badly_bound(results) == []
     assert audit(results).get("an inequality with neither @attained nor loose()", []) == []
 
 
@@ -95,7 +98,18 @@ def test_valid(entry, seed):
 def test_attained(entry):
     result, truth, *allowed = entry.instance()
     assert set(entry.lemmas) - {step.lemma.name for step in steps(result)} == set()
+    assert badly_bound(result) == []
     assert 0.95 <= float(truth) / float(allowed[0] if allowed else result.upper) <= 1 + 1e-9
+
+
+def test_a_step_without_its_bindings_is_noticed():
+    result = sb.empirical_rademacher(sb.HypothesisClass("w*x", "w in [0, 1]"), [1, 2])
+    first, *rest = result.derivation
+    assert badly_bound(result) == []
+    for bindings in ((), ((("G", first.left),),)):
+        derivation = replace(result.derivation, steps=(replace(first, bindings=bindings), *rest))
+        inner = replace(result, derivation=derivation)
+        assert badly_bound(replace(result, parts={"inner": inner})) == ["empirical-rademacher"]
 
 
 def test_the_guard_can_fail():

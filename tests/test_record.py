@@ -3,6 +3,7 @@
 import pytest
 
 from tests import record
+from tests.citations import badly_bound
 from tests.seeding import SCALE
 
 RECORD = {problem: digests for file in record.FILES for problem, digests in record.entries(file).items()}
@@ -15,5 +16,6 @@ def test_page(problem):
     assert not changes, (
         f"{problem}\n{page}\nChanged: {', '.join(changes)}. If that is meant, run python -m tests.record"
     )
+    assert badly_bound(page.outcome) == []
     if SCALE > 1:
         assert page.doubt() is None

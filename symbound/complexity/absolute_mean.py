@@ -10,7 +10,7 @@ from symbound.complexity.mean_plans import Mean, SignMean
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import POINT
 from symbound.derivation.name_clashes import AuxiliarySymbol
-from symbound.derivation.steps import say
+from symbound.derivation.steps import Instance, at, say
 from symbound.lemmas.sign_lemmas import DOMINANT_TERM, MEET_IN_THE_MIDDLE, SUM_POLYNOMIAL, WALK_ABS
 from symbound.model.sets.interval import Interval
 from symbound.model.setting import SIZE
@@ -49,8 +49,10 @@ def mean_slope(score: Score, at_one: SumValues, facts: Facts) -> sp.Expr:
     return (score.value(at_one, facts) + score.value(negated(at_one), facts)) / 2
 
 
-def absolute_plans(values: Sequence[sp.Expr], facts: Facts) -> Iterator[Plan[Mean]]:
-    """Yield the plans that compute E|Σ σ_i a_i| exactly, where the a_i are `values`."""
+def absolute_plans(
+    values: Sequence[sp.Expr], facts: Facts, feature: sp.Expr | None = None
+) -> Iterator[Plan[Mean]]:
+    """Yield the plans that compute E|Σ σ_i a_i| exactly, where the a_i are the `values` of a `feature`."""
     scaled = as_integers(values)
     if scaled is None:
         if len(set(values)) <= 64 and (packing := Packing.of(values)):
@@ -63,14 +65,15 @@ def absolute_plans(values: Sequence[sp.Expr], facts: Facts) -> Iterator[Plan[Mea
         return unit * sp.Rational(total, 2**steps)
 
     if len(sizes) <= 1:
-        yield Plan(0, lambda: _walk(steps, unit))
+        yield Plan(0, lambda: _walk(steps, unit, at() if steps == len(values) else at(m=steps)))
         return
     if 2 * max(sizes) >= whole:
         reason = say(
             "The largest term outweighs all others together, so it fixes the sign, and the others average "
             "to 0."
         )
-        yield Plan(0, lambda: Mean(unit * max(sizes), DOMINANT_TERM, reason))
+        use = at(u=nt.Row(*values) if feature is None else feature)
+        yield Plan(0, lambda: Mean(unit * max(sizes), DOMINANT_TERM, reason, bindings=[use]))
     if (bits := kernel.polynomial_bits(sizes)) <= limits.POLYNOMIAL_BITS:
         z = AuxiliarySymbol("z")
         reason = say(
@@ -117,7 +120,7 @@ def by_equal_points(goal: SignMean) -> Mean | None:
         m,
         walk_mean(m),
     )
-    return Mean(nt.plain(working), WALK_ABS, reason, working)
+    return Mean(nt.plain(working), WALK_ABS, reason, working, bindings=[at(m=size) for size in sorted(sizes)])
 
 
 def walk_mean(steps: sp.Expr) -> sp.Expr:
@@ -139,7 +142,7 @@ def by_central_limit(mean_square: sp.Expr) -> sp.Expr:
     return sp.sqrt(2 * SIZE * mean_square / sp.pi)
 
 
-def _walk(steps: int, unit: sp.Expr) -> Mean:
+def _walk(steps: int, unit: sp.Expr, use: Instance) -> Mean:
     m = AuxiliarySymbol("m")
     reason = say(
         "A sum of {} signs with equal weights is a random walk, whose mean distance from 0 is {} steps.",
@@ -147,7 +150,8 @@ def _walk(steps: int, unit: sp.Expr) -> Mean:
         walk_mean(m),
     )
     value = unit * walk_value(sp.Integer(steps))
-    return Mean(value, WALK_ABS, reason, nt.product(unit, walk_mean(sp.Integer(steps))) if steps else None)
+    working = nt.product(unit, walk_mean(sp.Integer(steps))) if steps else None
+    return Mean(value, WALK_ABS, reason, working, bindings=[use])
 
 
 def _irrational(packing: Packing) -> Iterator[Plan[Mean]]:

@@ -12,14 +12,15 @@ from symbound.complexity.chains.class_parts import root_part
 from symbound.complexity.chains.lower_bounds import lower_bound_of
 from symbound.complexity.chains.route import ChainSearch, Part, Route
 from symbound.derivation import notation as nt
-from symbound.derivation.steps import Given, Proof, say
+from symbound.derivation.steps import Given, Proof, at, say
 from symbound.errors import UnsupportedError
 from symbound.lemmas.absolute_lemmas import FROM_STANDARD
+from symbound.lemmas.calculus_lemmas import MONOTONICITY
 from symbound.lemmas.proof_lemmas import SUBCLASS
 from symbound.lemmas.supremum_lemmas import POINT_BY_POINT
 from symbound.model.domain import domain_of
 from symbound.solving.context import Context
-from symbound.suprema.fallback.quantity import ABOVE, BELOW, Bound
+from symbound.suprema.fallback.quantity import ABOVE, BELOW, Bound, at_each_point
 from symbound.suprema.fallback.signed_quantity import SignedQuantity
 from symbound.suprema.rewrites import CLASS
 
@@ -40,14 +41,15 @@ class ComplexityQuantity(SignedQuantity):
 
     def bounds(self) -> Iterator[Bound]:
         reason = say("A single function has a complexity of at least 0, since each sign has mean 0.")
-        yield self.bound(BELOW, sp.S.Zero, SUBCLASS, reason)
+        yield self.bound(BELOW, sp.S.Zero, MONOTONICITY, reason, at(F=CLASS))
         for source in (self._from_members(), self.from_subclass(), self._from_chains(), self._from_ranges()):
             with suppress(UnsupportedError):
                 yield from source
 
     def _from_members(self) -> Iterator[Bound]:
         if found := lower_bound_of(self.hypotheses, domain_of(self.side_setting())):
-            yield self.bound(BELOW, self.convention.numerator * found.value, SUBCLASS, found.reason)
+            value = self.convention.numerator * found.value
+            yield self.bound(BELOW, value, SUBCLASS, found.reason, self.inclusion(found.part))
 
     def _from_chains(self) -> Iterator[Bound]:
         for route in self._part.routes:
@@ -58,7 +60,7 @@ class ComplexityQuantity(SignedQuantity):
             )
 
     def _absolute(self, route: Route) -> Bound:
-        part, value = self._part, route.value
+        part, value, use = self._part, route.value, at(F=CLASS)
         reason = say("Without the absolute value, {} gives at most {}. ", chain_called(route.name), value)
         if part.is_symmetric:
             reason += say(
@@ -76,10 +78,10 @@ class ComplexityQuantity(SignedQuantity):
                 size,
                 offset,
             )
-            value = 2 * value + offset
+            value, use = 2 * value + offset, at(F=CLASS, a=size)
         if self.convention.numerator != 1:
             reason += say(" This convention has a further factor {}.", self.convention.numerator)
-        return self.bound(ABOVE, self.convention.numerator * value, FROM_STANDARD, reason)
+        return self.bound(ABOVE, self.convention.numerator * value, FROM_STANDARD, reason, use)
 
     def _from_ranges(self) -> Iterator[Bound]:
         spans, facts = self.ranges.spans, self.setting.facts
@@ -91,4 +93,5 @@ class ComplexityQuantity(SignedQuantity):
             "at most the size of the larger end" if is_absolute else "half the width on average",
         )
         value = self.convention.numerator * sp.Add(*gains) / self.setting.size
-        yield self.bound(ABOVE, sp.factor_terms(value), POINT_BY_POINT, reason)
+        low, high = at_each_point([span.low for span in spans]), at_each_point([span.high for span in spans])
+        yield self.bound(ABOVE, sp.factor_terms(value), POINT_BY_POINT, reason, at(F=CLASS, a=low, b=high))

@@ -51,7 +51,8 @@ def by_exact_sums(goal: SignMean) -> Iterator[Plan[Mean]]:
 def _plans(score: Score, columns: list[Vector], sums: SignedSums, budget: int) -> list[Plan[Mean]]:
     """Return the plans in integer arithmetic. Where they do not suit the numbers, sympy is tried last."""
     if interval_of(score):
-        plans = list(absolute_plans(columns[0], sums.setting.facts))
+        (symbol,) = score.symbols()
+        plans = list(absolute_plans(columns[0], sums.setting.facts, sums.features.get(symbol)))
         suits_kernels = all(value.is_Rational for value in columns[0])
     else:
         plans = list(enumeration_plans(score, columns, sums.setting.facts))

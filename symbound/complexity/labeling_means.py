@@ -12,8 +12,9 @@ from symbound.complexity.absolute_mean import walk_mean
 from symbound.complexity.enumeration import largest_form_plans
 from symbound.complexity.mean_plans import Mean, SignMean
 from symbound.derivation import notation as nt
+from symbound.derivation.indices import POINT, SIGMA
 from symbound.derivation.name_clashes import AuxiliarySymbol
-from symbound.derivation.steps import Prose, say
+from symbound.derivation.steps import Prose, at, say
 from symbound.lemmas.calculus_lemmas import MONOTONICITY
 from symbound.lemmas.sign_lemmas import HAMMING_DISTANCE, HELD_WALK, WALK_MAX
 from symbound.numerics import walks
@@ -27,6 +28,9 @@ from symbound.suprema.labeling_score import LabelingScore
 from symbound.suprema.scores import FixedScore, Score
 from symbound.suprema.support_score import SupportScore
 
+_H = AuxiliarySymbol("h")
+_H_I = sp.IndexedBase(_H)[POINT]
+
 
 @method(SignMean, Guarantee.EXACT, rank=40)
 def by_labelings(goal: SignMean) -> Mean | None:
@@ -38,18 +42,20 @@ def by_labelings(goal: SignMean) -> Mean | None:
     if size is None:
         return None
 
-    def mean_over(doubtful: bool) -> Mean | None:
-        vectors = _sign_vectors(score, size, doubtful)
+    def mean_over(vectors: _SignVectors | None) -> Mean | None:
         return attempt(LabelingMean(goal.context, vectors.masks, vectors.scale, budget)) if vectors else None
 
-    least = mean_over(doubtful=False)
+    least = mean_over(found := _sign_vectors(score, size, doubtful=False))
     if least is None or score.is_exact():
         return least
-    most = mean_over(doubtful=True)
+    most = mean_over(possible := _sign_vectors(score, size, doubtful=True))
+    if not (found and possible and most):
+        return None
     reason = say(
         "The labelings that were found give a lower bound, and all that may occur give an upper one."
     )
-    return most and Mean(nt.within(least.value, least.value, most.value), MONOTONICITY, reason)
+    use = at(F=found.written(size), G=possible.written(size))
+    return Mean(nt.within(least.value, least.value, most.value), MONOTONICITY, reason, bindings=[use])
 
 
 @dataclass(frozen=True)
@@ -59,6 +65,11 @@ class _SignVectors:
     masks: frozenset[int]
     scale: sp.Expr
     centre: sp.Expr = sp.S.Zero
+
+    def written(self, size: int) -> sp.Expr:
+        """The set of the vectors, by their masks, which are far shorter."""
+        mask = nt.Total(nt.Product(nt.Power(2, nt.Terms(POINT, -2)), nt.Terms(1, _H_I)), POINT, size)
+        return nt.Braces(nt.Chain(_H, ":", nt.Chain(mask, "∈", nt.Braces(*sorted(self.masks)))))
 
 
 def _sign_vectors(score: Score, size: int, doubtful: bool) -> _SignVectors | None:
@@ -166,7 +177,7 @@ def _by_distance(goal: LabelingMean) -> Mean:
         "labeling."
     )
     working = nt.product(goal.scale, nt.Terms(size, nt.Product(-2, nt.Over(tally, nt.Power(2, size)))))
-    return Mean(nt.plain(working), HAMMING_DISTANCE, reason, working)
+    return Mean(nt.plain(working), HAMMING_DISTANCE, reason, working, bindings=[at(s=SIGMA[POINT], u=_H_I)])
 
 
 def _nested(masks: Collection[int]) -> list[int] | None:

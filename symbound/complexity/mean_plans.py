@@ -10,7 +10,7 @@ import sympy as sp
 from symbound import limits, mentions
 from symbound.complexity.classical_bounds import ClassicalBounds, classical_bounds
 from symbound.derivation import notation as nt
-from symbound.derivation.steps import Equation, Lemma, Prose, Table, say
+from symbound.derivation.steps import Equation, Instance, Lemma, Prose, Table, say
 from symbound.errors import TooLargeError, UnsupportedError
 from symbound.numerics.effort import Effort, Guarantee
 from symbound.numerics.intervals import Bounds
@@ -49,6 +49,7 @@ class Mean:
     equations: Sequence[Equation] = ()
     table: Table | None = None
     error: sp.Expr = sp.S.Zero  # the mean is within this of `value`
+    bindings: Sequence[Instance] = ()
 
     def written(self, shown: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
         """Return `shown`, which is the value as a proof displays it, alone and after the working."""
@@ -57,7 +58,16 @@ class Mean:
     def rewrite(self, before: sp.Expr, after: sp.Expr, line: sp.Expr) -> Rewrite:
         """Return the step that replaces `before` by `after`, beside the equation before = line."""
         equations = (*self.equations, Equation(before, line))
-        return Rewrite(before, after, self.lemma, self.reason, equations, self.checked, table=self.table)
+        return Rewrite(
+            before,
+            after,
+            self.lemma,
+            self.reason,
+            equations,
+            self.checked,
+            table=self.table,
+            bindings=self.bindings,
+        )
 
 
 @dataclass(frozen=True, eq=False)

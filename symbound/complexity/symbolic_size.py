@@ -7,7 +7,7 @@ from symbound.complexity.labeling_means import threshold_mean
 from symbound.complexity.mean_plans import Mean, SignMean
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import SIGMA
-from symbound.derivation.steps import say
+from symbound.derivation.steps import at, say
 from symbound.lemmas.arithmetic_lemmas import EVALUATION
 from symbound.lemmas.sign_lemmas import WALK_ABS, WALK_MAX
 from symbound.model.setting import SIZE
@@ -60,4 +60,5 @@ def by_total_of_signs(goal: SignMean) -> Mean | None:
         WALK_ABS,
         reason,
         asymptotic=slope * by_central_limit(sp.S.One),
+        bindings=[at()],
     )

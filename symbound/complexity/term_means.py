@@ -103,7 +103,7 @@ def terms_of(
     )
     body = nt.Terms(M_OF_SIGNS, -linear, nt.Bars(linear))
     feature, even = objective.sums.features.get(linear), nt.Terms(objective.signed.written(), -linear)
-    uses = [] if feature is None else [at(z=M_OF_SIGNS, e=even, u=feature)]
+    uses = [at(z=M_OF_SIGNS, e=even, u=nt.row(objective.sums.column(linear)) if feature is None else feature)]
     equations = [Equation(linear, written_form(odd))]
     proof.equals(scaled(mean(body)), ODD_PART, reason, equations=equations, bindings=uses)
     return [*_summands(objective.signed), Term(sp.S.One, SupportScore(_UNIT, (linear,)), nt.Bars(linear))]

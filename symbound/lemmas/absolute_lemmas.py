@@ -57,6 +57,7 @@ ABSOLUTE_VALUE = Lemma(
                 ),
             ),
         ),
+        Form("sup(abs(sum(s(x)*f)), f in F) = max(sup(sum(s(x)*f), f in F), sup(-sum(s(x)*f), f in F))"),
     ),
 )
 ABSOLUTE_SUPREMUM = Lemma(
@@ -110,6 +111,8 @@ FROM_STANDARD = Lemma(
             why="Take one member off all of {F}, so that it holds 0. The absolute value then costs a "
             "factor of 2, and that member adds the last term.",
         ),
+        Form("Rabs(F) <= 2*R(F)", "0 in F"),
+        Form("Rabs(F) = R(F)", "symmetric(F)"),
     ),
 )
 KHINTCHINE = Lemma(
@@ -148,6 +151,11 @@ KHINTCHINE = Lemma(
             "size(F) <= 1",
             "The class {F} is one function. By Jensen's inequality the mean size of its signed sum is at "
             "most the root of the mean square, in which the cross terms vanish.",
+        ),
+        Form(
+            "Esigma(abs(sum(sigma*u(x)))^q)^(1/q) <= "
+            "max(1, sqrt(2)*(Gamma((q + 1)/2)/sqrt(pi))^(1/q))*sqrt(sum(u(x)^2))",
+            "q >= 1",
         ),
     ),
 )

@@ -190,6 +190,12 @@ UNION = Lemma(
             "All values lie between {a} and {b}. By McDiarmid's inequality each supremum stays near its "
             "mean, so the better of two gains only a little.",
         ),
+        # For any number of classes. k(f) is the number of the one that holds f, so the class under R is g's.
+        Form(
+            "R(F) <= sup(R(compose(f + (g - f)*indicator(k(f) != k(g)), F)), g in F) + "
+            "((b - a)/2)*sqrt(2*log(size(compose(k(f), F)))/n)",
+            "F in [a, b]",
+        ),
     ),
 )
 BOUNDED_WEIGHT = Lemma(
@@ -200,7 +206,12 @@ BOUNDED_WEIGHT = Lemma(
     "in F and a >= 0, then R(aF) <= A R(F).",
     formerly="For |a| <= A, R(aF) <= A R(F ∪ -F). That is A R(F) if F = -F, and at most A (2 R(F) + "
     "m/sqrt(n)) if some function of F stays within m of 0. If 0 is in F and a >= 0, then R(aF) <= A R(F).",
-    forms=(Form("R(F) <= a*Rabs(G)", "a >= 0; subset(F, hull(union(a*G, -a*G)))"),),
+    forms=(
+        Form("R(F) <= a*Rabs(G)", "a >= 0; subset(F, hull(union(a*G, -a*G)))"),
+        Form("R(F) <= abs(a)*R(G)", "subset(F, hull(a*G))"),
+        Form("R(F) <= 2*abs(a)*R(G)", "0 in G; subset(F, hull(union(a*G, -a*G)))"),
+        Form("R(F) <= abs(a)*(2*R(G) + m/sqrt(n))", "abs(G) <= m; subset(F, hull(union(a*G, -a*G)))"),
+    ),
 )
 PRODUCT_OF_CLASSES = Lemma(
     "product-of-classes",
@@ -313,6 +324,7 @@ MASSART = Lemma(
         ),
         Form("R(F) <= r*sqrt(2*log(m))/n", "size(F) <= m; maxnorm(F, 2) <= r"),
         Form("R(F) <= ((b - a)/2)*sqrt(n)*sqrt(2*log(m))/n", "size(F) <= m; F in [a, b]"),
+        Form("R(F) <= r*sqrt(2*log(m))/n", "size(F) <= m; maxnorm(F - u(x), 2) <= r"),
     ),
 )
 GROWTH_BOUND = Lemma(
@@ -411,6 +423,7 @@ MINKOWSKI_SUM = Lemma(
                 Link("= R(F) + R(G)", "empirical-rademacher", "Each term is a complexity.", "F = F | F = G"),
             ),
         ),
+        Form("sup(sum(s(x)*f), f in F + G) = sup(sum(s(x)*f), f in F) + sup(sum(s(x)*f), f in G)"),
     ),
 )
 SCALING = Lemma(
@@ -445,6 +458,7 @@ SCALING = Lemma(
                 ),
             ),
         ),
+        Form("sup(sum(s(x)*f), f in c*F) = sup(sum(c*s(x)*f), f in F)"),
     ),
 )
 CONVEX_HULL = Lemma(
@@ -552,6 +566,7 @@ MONOTONICITY = Lemma(
                 ),
             ),
         ),
+        Form("0 <= Rabs(F)"),
     ),
 )
 ZERO_ONE_LOSS_CLASS = Lemma(
@@ -613,6 +628,12 @@ ZERO_ONE_LOSS_CLASS = Lemma(
         ),
         # Only the labels of the sample matter.
         Form("R(indicator(H != y)) = R(H)/(b - a)", "a < b; H in {a, b}; sum(indicator(y = a or y = b)) = n"),
+        # A label that is neither output gives a constant loss.
+        Form("R(indicator(H != y)) <= R(H)/(b - a)", "a < b; H in {a, b}"),
+        Form(
+            "indicator(u(x) != y) = 1/2 - (2*u(x) - a - b)*(2*y - a - b)/(2*(b - a)^2)",
+            "a < b; u(x) in {a, b}; y in {a, b}",
+        ),
     ),
 )
 FIXED_SIGNS = Lemma(

@@ -144,6 +144,8 @@ NORMAL_EQUATIONS = Lemma(
     forms=(
         # For one weight.
         Form("inf(a*w^2 - 2*b*w + c, w in R) = c - b*v", "a >= 0; b = a*v"),
+        # For several. The u(x) are the rows of the root of G, and b = Gv. The sides are equal at w = v.
+        Form("sum(dot(w, u(x))^2) - 2*sum(dot(w, u(x))*dot(v, u(x))) + c >= c - sum(dot(v, u(x))^2)"),
     ),
 )
 FIRST_ORDER = Lemma(
@@ -158,5 +160,10 @@ SECOND_MOMENTS = Lemma(
     "Multiply out the square",
     "If f(x) = w'φ(x), then E[(f(x) - y)^2] = w'Gw - 2b'w + E[y^2], with G = E[φφ'] and b = E[yφ].",
     ("the second moments are finite",),
-    forms=(Form("risk((dot(w, u(x)) - y)^2) = risk(dot(w, u(x))^2) - 2*dot(w, risk(y*u(x))) + risk(y^2)"),),
+    forms=(
+        # z(x) is the label, less any part of the formula that holds no weight.
+        Form(
+            "risk((dot(w, u(x)) - z(x))^2) = risk(dot(w, u(x))^2) - 2*dot(w, risk(z(x)*u(x))) + risk(z(x)^2)"
+        ),
+    ),
 )

@@ -17,6 +17,7 @@ JENSEN = Lemma(
         # The same for a signed sum, with its mean square worked out.
         Form("Esigma(abs(sum(sigma*u(x)))) <= sqrt(sum(u(x)^2))"),
         Form("Esigma(sup(dot(w, sum(sigma*u(x))), norm(w, 2) <= 1)) <= sqrt(sum(norm(u(x), 2)^2))"),
+        Form("Esigma(z(sigma)) <= Esigma(abs(z(sigma))^q)^(1/q)", "q >= 1"),
     ),
 )
 LINEARITY = Lemma(

@@ -7,7 +7,14 @@ WALK_ABS = Lemma(
     "A simple random walk",
     "E|σ_1 + ... + σ_m| = m 2^(1-m) C(m - 1, floor((m - 1)/2)).",
     ("m >= 1",),
-    forms=(Form("Esigma(abs(sum(sigma))) = n*2^(1 - n)*binomial(n - 1, floor((n - 1)/2))"),),
+    forms=(
+        Form("Esigma(abs(sum(sigma))) = n*2^(1 - n)*binomial(n - 1, floor((n - 1)/2))"),
+        # For m steps, of which k go down.
+        Form(
+            "sum(binomial(m, k)*abs(m - 2*k), k, 0, m)/2^m = m*2^(1 - m)*binomial(m - 1, floor((m - 1)/2))",
+            "m = floor(abs(m))",
+        ),
+    ),
 )
 DOMINANT_TERM = Lemma(
     "dominant-term",

@@ -34,6 +34,11 @@ SUPPORT_ELLIPSOID = Lemma(
             "p*u + q*v + B*sqrt((c*u^2 - 2*b*u*v + a*v^2)/(a*c - b^2))",
             "a > 0; a*c > b^2; B > 0",
         ),
+        # For any number of weights. The u(x) are the rows of the root of A, and v = Az.
+        Form(
+            "sum(dot(w - c, u(x))*dot(z, u(x))) <= abs(B)*sqrt(sum(dot(z, u(x))^2))",
+            "sum(dot(w - c, u(x))^2) <= B^2",
+        ),
     ),
 )
 SUPPORT_FINITE = Lemma(
@@ -48,12 +53,18 @@ SUPPORT_BOX = Lemma(
     "Over l <= w <= u, the supremum of <w, v> is the sum of c_j v_j + r_j |v_j|, "
     "with midpoints c = (l + u)/2 and half-widths r = (u - l)/2.",
     ("no constraint links two coordinates", "l <= u"),
-    forms=tuple(
-        Form(
-            f"sup(w*v, w in {ends[0]}l, u{ends[1]}) = ((l + u)/2)*v + ((u - l)/2)*abs(v)",
-            "l <= u" if ends == "[]" else "l < u",
-        )
-        for ends in ("[]", "[)", "(]", "()")
+    forms=(
+        *(
+            Form(
+                f"sup(w*v, w in {ends[0]}l, u{ends[1]}) = ((l + u)/2)*v + ((u - l)/2)*abs(v)",
+                "l <= u" if ends == "[]" else "l < u",
+            )
+            for ends in ("[]", "[)", "(]", "()")
+        ),
+        # Without an end on one side, the supremum is infinite unless the premise holds.
+        Form("sup(w*v, w in [l, inf)) = l*v", "v <= 0"),
+        Form("sup(w*v, w in (-inf, u]) = u*v", "v >= 0"),
+        Form("sup(w*v, w in R) = 0", "v = 0"),
     ),
 )
 SUPPORT_RKHS_BALL = Lemma(

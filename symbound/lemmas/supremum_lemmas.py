@@ -51,6 +51,8 @@ HOMOGENEITY = Lemma(
     forms=(
         Form("R(F) = abs(c)*R(G)", "F = c*G"),
         Form("sup(sum(sigma*f), f in F) = c*sup(sum(sigma*f), f in G)", "c >= 0; F = c*G"),
+        Form("Rabs(F) = abs(c)*Rabs(G)", "F = c*G"),
+        Form("sup(abs(sum(sigma*f)), f in F) = abs(c)*sup(abs(sum(sigma*f)), f in G)", "F = c*G"),
     ),
 )
 NESTED_CLASSES = Lemma(
@@ -70,6 +72,7 @@ POINT_BY_POINT = Lemma(
         Form("R(F) <= mean((b(x) - a(x))/2)", "F in [a(x), b(x)]"),
         Form("sup(sum(phi(f, x)), f in F) <= sum(b(x))", "every(phi(f, x) <= b(x), f in F)"),
         Form("sum(a(x)) <= inf(sum(phi(f, x)), f in F)", "every(a(x) <= phi(f, x), f in F)"),
+        Form("Rabs(F) <= mean(max(abs(a(x)), abs(b(x))))", "F in [a(x), b(x)]"),
     ),
 )
 SUPREMUM = Lemma(

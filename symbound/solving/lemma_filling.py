@@ -1,7 +1,7 @@
 """Write a lemma's formulas and reasons with values in place of its variables, as tidily as by hand."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import sympy as sp
@@ -18,6 +18,15 @@ from symbound.solving import claim_shapes as shape
 def function_of(members: Sequence[sp.Basic], body: sp.Basic) -> sp.Basic:
     """Write the value of a variable that depends on these members."""
     return nt.Chain(nt.Listing(*members) if members[1:] else members[0], "↦", body) if members else body
+
+
+def in_halves(parts: Sequence[sp.Expr]) -> Iterator[tuple[list[sp.Expr], list[sp.Expr]]]:
+    """Split the parts in two, and each half again. So a lemma about two classes serves for many."""
+    if len(parts) > 1:
+        halves = list(parts[: len(parts) // 2]), list(parts[len(parts) // 2 :])
+        yield halves
+        for half in halves:
+            yield from in_halves(half)
 
 
 def fraction_of(factors: Sequence[sp.Basic]) -> sp.Expr:

@@ -4,7 +4,7 @@ import sympy as sp
 
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import INPUT, POINT, SIGMA
-from symbound.derivation.steps import Lemma, Prose, at, say
+from symbound.derivation.steps import Instance, Lemma, Prose, at, say
 from symbound.errors import UnsupportedError
 from symbound.lemmas.calculus_lemmas import CONVEX_HULL, MINKOWSKI_SUM, SCALING, ZERO_ONE_LOSS_CLASS
 from symbound.lemmas.supremum_lemmas import UNION_SUPREMUM
@@ -13,6 +13,7 @@ from symbound.model.function_classes import AllFunctions, FiniteClass, Hypothesi
 from symbound.model.members import as_formulas
 from symbound.model.problem_statement import Named, combined_givens, name_classes
 from symbound.numerics.effort import Guarantee
+from symbound.solving.lemma_filling import in_halves
 from symbound.solving.planner import method
 from symbound.suprema.all_functions import reduce_all_functions
 from symbound.suprema.combined_scores import MaxScore, SumScore
@@ -70,7 +71,7 @@ def _reduce(objective: Objective, before: sp.Expr, named: Named, factor: sp.Expr
 
 
 def _reduce_loss(objective: Objective, before: sp.Expr, part: Named, factor: sp.Expr) -> Score:
-    level, slope = zero_one_terms(part.hypotheses, objective.setting)
+    level, slope, (low, high) = zero_one_terms(part.hypotheses, objective.setting)
     offset = objective.sums.name(factor * level, None)
     supremum = objective.over_class(part.name, factor * slope)
     loss = nt.terms(level, nt.product(slope, nt.Call(FUNCTION, INPUT[POINT])))
@@ -78,20 +79,33 @@ def _reduce_loss(objective: Objective, before: sp.Expr, part: Named, factor: sp.
         "The loss at point {} is {}: that is 0 if the prediction is the label, and 1 if not.", POINT, loss
     )
     checked = (say("predictions and labels take the same two values"),)
+    use = at(u=nt.Call(FUNCTION, INPUT[POINT]), a=low, b=high)
     objective.rewrite(
-        before, nt.terms(offset, supremum), ZERO_ONE_LOSS_CLASS, reason, offset, checked=checked
+        before,
+        nt.terms(offset, supremum),
+        ZERO_ONE_LOSS_CLASS,
+        reason,
+        offset,
+        checked=checked,
+        bindings=[use],
     )
     return SumScore((FixedScore.of(offset), _reduce(objective, supremum, part, factor * slope)))
 
 
 def _reduce_by_parts(objective: Objective, before: sp.Expr, named: Named, factor: sp.Expr) -> Score:
-    whole = named.hypotheses
+    whole, names, s = named.hypotheses, [part.name for part in named.parts], nt.product(factor, SIGMA[POINT])
+    uses: list[Instance] = []
     if isinstance(whole, Scale):
-        factor *= objective.setting.constant(whole.argument)
+        multiple = objective.setting.constant(whole.argument)
+        factor, uses = factor * multiple, [at(F=names[0], c=multiple, s=s)]
+    elif isinstance(whole, Hull):
+        uses = [at(F=names[0], s=s)]
+    elif isinstance(whole, Sum):
+        pairs = in_halves(names if names[1:] else [*names, nt.Braces(0)])
+        uses = [at(F=nt.terms(*first), G=nt.terms(*second), s=s) for first, second in pairs]
     suprema = [objective.over_class(part.name, factor) for part in named.parts]
     lemma, reason = BY_PARTS[type(whole)]
     after = (nt.Largest if isinstance(whole, Union) else nt.Terms)(*suprema)
-    uses = [at(F=named.parts[0].name, s=nt.product(factor, SIGMA[POINT]))] if isinstance(whole, Hull) else []
     objective.rewrite(
         before, after if isinstance(whole, Sum | Union) else suprema[0], lemma, reason, bindings=uses
     )

@@ -5,9 +5,9 @@ import sympy as sp
 
 from symbound import limits
 from symbound.derivation import notation as nt
-from symbound.derivation.indices import POINT, SIGMA
+from symbound.derivation.indices import INPUT, POINT, SIGMA
 from symbound.derivation.name_clashes import AuxiliarySymbol
-from symbound.derivation.steps import say
+from symbound.derivation.steps import at, say
 from symbound.errors import TooLargeError
 from symbound.lemmas.supremum_lemmas import RECODING
 from symbound.model.classifier import Classifier
@@ -17,7 +17,7 @@ from symbound.shattering.labeling_tables import labeling_table
 from symbound.suprema.combined_scores import SumScore
 from symbound.suprema.labeling_score import LabelingScore
 from symbound.suprema.objective import Objective
-from symbound.suprema.rewrites import Rewrite, sentences
+from symbound.suprema.rewrites import FUNCTION, Rewrite, sentences
 from symbound.suprema.scores import FixedScore, Score
 from symbound.suprema.threshold_supremum import reduce_thresholds
 from symbound.suprema.unlisted_labelings import Order, UnlistedScore, orders_of
@@ -42,6 +42,7 @@ def reduce_classifier(
     form = nt.MaxOf(body, nt.Chain(_H, "∈", nt.Restriction(name)))
     middle = factor * (low + high) / 2
     offset = objective.sums.name(middle, None)
+    uses = [at(u=nt.Call(FUNCTION, INPUT[POINT]), a=low, b=high)]
     if offset != 0 or scale != 1:
         over_labels = nt.Sup(body, nt.Listing(_H), nt.Chain(_H, "∈", name))
         reason = say(
@@ -53,9 +54,10 @@ def reduce_classifier(
             nt.Signed(1),
         )
         after = nt.terms(offset, nt.product(scale, over_labels))
-        objective.rewrite(before, after, RECODING, reason, offset)
+        objective.rewrite(before, after, RECODING, reason, offset, bindings=uses)
         before = over_labels
-    rewrite = Rewrite(before, form, RECODING, say("Only the vector {} of labels on the sample matters.", _H))
+    reason = say("Only the vector {} of labels on the sample matters.", _H)
+    rewrite = Rewrite(before, form, RECODING, reason, bindings=uses)
     if setting.count is None:
         score = reduce_thresholds(objective, form, classifier, scale, direction)
     else:

@@ -8,7 +8,7 @@ import sympy as sp
 from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import SIGMA
-from symbound.derivation.steps import Lemma, Prose, say
+from symbound.derivation.steps import Instance, Lemma, Prose, at, say
 from symbound.errors import TooLargeError
 from symbound.language.numbers import substitute
 from symbound.language.to_sympy import Requirement
@@ -164,9 +164,10 @@ def _branch_on_nonlinear(
                 span.symbols[0],
                 *(nt.Chain(span.symbols[0], "=", end) for end in (span.low, span.high)),
             )
-            return _branch(
-                objective, before, [case.pinning(span, end) for end in span.corners], ENDPOINTS, reason
-            )
+            one, zero = (substitute(case.formula, {span.symbols[0]: k}) for k in (sp.S.One, sp.S.Zero))
+            use = at(v=objective.correlation(one - zero), l=span.low, u=span.high)
+            ends = [case.pinning(span, end) for end in span.corners]
+            return _branch(objective, before, ends, ENDPOINTS, reason, use)
     return None
 
 
@@ -200,7 +201,9 @@ def _branch_on_elements(objective: Objective, before: sp.Expr, case: _Case, fini
     )
 
 
-def _branch(objective: Objective, before: sp.Expr, cases: list[_Case], lemma: Lemma, reason: Prose) -> Score:
+def _branch(
+    objective: Objective, before: sp.Expr, cases: list[_Case], lemma: Lemma, reason: Prose, *uses: Instance
+) -> Score:
     objective.cases += len(cases)
     if objective.cases > limits.CASES:
         raise TooLargeError(
@@ -209,7 +212,9 @@ def _branch(objective: Objective, before: sp.Expr, cases: list[_Case], lemma: Le
     for case in cases:
         check_defined([r for r in case.requirements if r.condition is sp.false], (), objective.setting)
     suprema = [_supremum(objective, case, case.domain()) for case in cases]
-    objective.rewrite(before, nt.Largest(*suprema) if len(cases) > 1 else suprema[0], lemma, reason)
+    objective.rewrite(
+        before, nt.Largest(*suprema) if len(cases) > 1 else suprema[0], lemma, reason, bindings=uses
+    )
     return MaxScore(
         tuple(_reduce(objective, supremum, case, case.domain()) for supremum, case in zip(suprema, cases))
     )

@@ -55,8 +55,10 @@ def _codings(
     yield from (coding for part in hypotheses._parts for coding in _codings(part, sample, labels))
 
 
-def zero_one_terms(hypotheses: FunctionClass, setting: Setting) -> tuple[sp.Expr, sp.Expr]:
-    """Return (offset, slope), formulas in the label, such that 0-1 loss = offset + slope·prediction."""
+def zero_one_terms(
+    hypotheses: FunctionClass, setting: Setting
+) -> tuple[sp.Expr, sp.Expr, tuple[sp.Expr, sp.Expr]]:
+    """Return (offset, slope, the two labels), where 0-1 loss = offset + slope·prediction at each label."""
     if setting.count is None:
         raise UnsupportedError(
             "A loss class needs a sample with labels. Under the standard convention, its complexity is half "
@@ -75,4 +77,4 @@ def zero_one_terms(hypotheses: FunctionClass, setting: Setting) -> tuple[sp.Expr
         )
     middle, radius = (pair[0] + pair[1]) / 2, (pair[1] - pair[0]) / 2
     slope = sp.expand(-(LABEL[POINT] - middle) / (2 * radius**2))
-    return sp.expand(sp.S.Half - middle * slope), slope
+    return sp.expand(sp.S.Half - middle * slope), slope, pair

@@ -9,7 +9,7 @@ import sympy as sp
 
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import INPUT, POINT, SIGMA
-from symbound.derivation.steps import Equation, Given, Lemma, Proof, Prose, say
+from symbound.derivation.steps import Equation, Given, Lemma, Proof, Prose, at, say
 from symbound.errors import EmptySetError
 from symbound.lemmas.absolute_lemmas import ABSOLUTE_VALUE
 from symbound.model.class_tree import FunctionClass
@@ -150,7 +150,7 @@ class Objective(Goal[Score]):
         def scaled(inner: sp.Expr) -> sp.Expr:
             return nt.product(self.factor, wrap(inner))
 
-        start, rewrites = self.over_class(CLASS), self.rewrites
+        start, rewrites, uses = self.over_class(CLASS), self.rewrites, [at(F=CLASS, s=SIGMA[POINT])]
         lead = say("The factor {} moves to the front.", self.factor) if self.factor != 1 else ()
         if not self.convention.is_absolute:
             replay(proof, start, scaled, rewrites, lead)
@@ -159,7 +159,7 @@ class Objective(Goal[Score]):
                 "On this sample, changing all signs leaves the supremum as it is, so the absolute value "
                 "adds nothing."
             )
-            proof.equals(scaled(start), ABSOLUTE_VALUE, sentences(reason, lead))
+            proof.equals(scaled(start), ABSOLUTE_VALUE, sentences(reason, lead), bindings=uses)
             replay(proof, start, scaled, rewrites)
         else:
             both = scaled(M_OF_EITHER)
@@ -168,7 +168,11 @@ class Objective(Goal[Score]):
                 "opposite signs."
             )
             proof.equals(
-                both, ABSOLUTE_VALUE, sentences(reason, lead), equations=[Equation(M_OF_SIGNS, start)]
+                both,
+                ABSOLUTE_VALUE,
+                sentences(reason, lead),
+                equations=[Equation(M_OF_SIGNS, start)],
+                bindings=uses,
             )
             proof.current = M_OF_SIGNS
             replay(proof, start, lambda inner: inner, rewrites)

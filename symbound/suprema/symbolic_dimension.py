@@ -126,7 +126,9 @@ def _piece(objective: Objective, declaration: Declaration, instance: Instance, w
     supremum = nt.Sup(body, nt.Listing(w), written_clauses(own, instance.renamed))
     form = whole.set.in_any_dimension(v, v_j, COORDINATE, setting.dimension)
     reason, use = whole.set.explanation_in_any_dimension(w, v, v_j), dict(whole.set.instance((v,)))
-    uses = [at(**use | {"v": v})] if use else []
+    if use and isinstance(use["v"], nt.Row):  # its one entry stands for the whole vector
+        use["v"] = use["v"].args[0]
+    uses = [at(**use)] if use else []
     objective.rewrites.append(Rewrite(supremum, form, whole.set.lemma, reason, bindings=uses))
     centre = whole.set.centre
     is_even = centre is not None and not any(centre) and len(whole.set.rays) != 1

@@ -93,10 +93,12 @@ def test_constant(lemma, declared, arguments, bound):
 BORROWED = {
     "evaluation",
     "linear-reduction",
+    "linearity",
     "minkowski-sum",
     "scaling",
     "support-lp-ball",
     "support-rkhs-ball",
+    "support-simplex",
     "sauer-shelah",
     "growth-function",
 }

@@ -19,7 +19,7 @@ UNITS = "u, v in R^2; norm(u, 2) <= 1; norm(v, 2) <= 2"
         (H("dot(u, x)", "u in R^2; norm(u, 2) <= 1"), "linear-l2", "linear-l2", {}),
         (H("b", "b in [-1, 1]"), "jensen", "jensen", {}),
         (H("dot(u, x)*dot(v, x)", UNITS), "product-of-classes", "product-of-classes", {"f": 3.0, "g": -5.0}),
-        (H("sin(w*x1)", "w in [-2, 2]"), "dudley", "jensen", {"t": 0.5}),  # the end of the range of t
+        (H("sin(w*x1)", "w in [-2, 2]"), "dudley", "evaluation", {"t": 0.5}),  # the end of the range of t
     ],
 )
 def test_comparisons_in_a_reason(declared, lemma, cited, letters):

@@ -100,14 +100,15 @@ def test_the_kernel_alone_proves_no_step_that_is_slightly_off(name, monkeypatch)
     """Each step is contradicted by a little, where it stands. That also finds facts that are at odds."""
     check, tried, proved = KernelCheck.check, [], []
 
-    def with_false_twins(self, step, scope, verdict, asides):
+    def with_false_twins(self, step, scope, verdict, *more):
         for relation, shift in (("≤", -1), ("≥", 1)):
             if step.relation != relation:
                 twin = replace(step, relation=relation, right=nt.Terms(step.right, sp.Rational(shift, 997)))
                 alone = replace(self, kernel=replace(self.kernel), observed=list(self.observed))
                 tried.append(twin)
-                proved.extend([twin] * bool(check(alone, twin, scope, Verdict("tested", "unseen"), asides)))
-        found = check(self, step, scope, verdict, asides)
+                verdict_on_twin = check(alone, twin, scope, Verdict("tested", "unseen"), *more)
+                proved.extend([twin] * bool(verdict_on_twin and verdict_on_twin.status != "failed"))
+        found = check(self, step, scope, verdict, *more)
         proved.extend([step] * self.is_at_odds)
         return found
 
@@ -122,7 +123,7 @@ def test_what_holds_for_the_given_sample_is_not_concluded_of_all():
     result = IN_PART["given cost"]()
     cost = st.EmpiricalRisk(*sp.symbols("C f"))
     for left in (cost, st.Expectation(cost, nt.Script("D"))):
-        more = Step(left, "=", sp.Rational(1, 5), all_lemmas()["evaluation"], (), bindings=((),))
+        more = Step(left, "=", sp.Rational(1, 5), all_lemmas()["evaluation"], ())
         longer = replace(result.derivation, steps=(*result.derivation, more))
         found = sb.verify(replace(result, derivation=longer, alternatives=())).steps[-1].status
         assert (found == "proved") == (left == cost)
@@ -138,6 +139,22 @@ def test_a_true_step_that_cites_the_wrong_lemma_fails(index, lemma):
     assert [check.status == "failed" for check in checks] == [k == index for k in range(len(checks))]
 
 
+@pytest.mark.parametrize("lemma", ["massart", "linearity", "walk-abs"])
+def test_a_saved_step_without_bindings_fails_among_steps_with_them(lemma):
+    data = json.loads(sb.empirical_rademacher(sb.FiniteClass([[1, 2], [1, -1]])).to_json())
+    index, step = next((k, step) for k, step in enumerate(data["steps"]) if "bindings" not in step)
+    step["lemma"] |= {"name": lemma, "statement": all_lemmas()[lemma].statement}
+    checks = sb.verify(sb.Result.from_json(json.dumps(data))).steps
+    assert [k for k, check in enumerate(checks) if check.status == "failed"] == [index]
+    assert "wrong lemma" in checks[index].reason
+
+
+def test_a_step_that_needs_no_lemma_is_proved_though_the_kernel_cannot_read_its_bindings():
+    result = sb.empirical_rademacher(sb.FiniteClass([[-1, 1, 1, 1, -1, 1, -1, -1, -1, -1]]))
+    checks = {step.lemma.name: check for step, check in zip(result.derivation, sb.verify(result).steps)}
+    assert checks["hamming-distance"].status == "proved"
+
+
 def test_lemmas_that_were_replaced_by_a_falsehood_fail():
     data = json.loads(sb.vc_dimension(sb.classes.thresholds()).to_json())
     for step in data["steps"]:
@@ -148,6 +165,7 @@ def test_lemmas_that_were_replaced_by_a_falsehood_fail():
 def test_a_result_without_bindings_is_confirmed():
     data = json.loads(sb.empirical_rademacher(LINES, [1, 2]).to_json())
     first, *_ = (step.pop("bindings") for step in data["steps"])
+    assert not any(step.bindings for step in sb.Result.from_json(json.dumps(data)).derivation)
     assert first == [{"F": ["Script", ["Word", "F"]]}]
     assert sb.verify(sb.Result.from_json(json.dumps(data))).ok
 
@@ -161,7 +179,7 @@ def test_a_counterexample_must_meet_the_premises_of_its_problem(premises):
 
 def proves(result, left, relation, right):
     """Whether the kernel alone proves one more step after those of the result."""
-    more = Step(left, relation, sp.S(right), all_lemmas()["evaluation"], (), bindings=((),))
+    more = Step(left, relation, sp.S(right), all_lemmas()["evaluation"], ())
     longer = replace(result, derivation=replace(result.derivation, steps=(*result.derivation, more)))
     found, check = [], KernelCheck.check
     with pytest.MonkeyPatch.context() as patch:
@@ -207,6 +225,6 @@ def test_a_constant_of_the_problem_is_not_fitted():
 @pytest.mark.slow
 def test_nothing_is_proved_after_a_step_that_the_facts_contradict():
     result = sb.empirical_rademacher(LINES, [1, 2])
-    false = Step(result.derivation[0].left, "=", sp.S(-1), all_lemmas()["evaluation"], (), bindings=((),))
+    false = Step(result.derivation[0].left, "=", sp.S(-1), all_lemmas()["evaluation"], ())
     longer = replace(result, derivation=replace(result.derivation, steps=(*result.derivation, false)))
     assert proves(result, sp.Symbol("B"), "≥", 0) and not proves(longer, sp.Symbol("B"), "≤", 0)

@@ -22,6 +22,7 @@ NOT_TIGHT = {
     ("best-parameter", "q <= 2*sqrt(a*b)"): {
         "given 0, given 0'": "With a negative a or b, no q meets the last premise."
     },
+    ("bounded-weight", "R(F) <= abs(a)*(2*R(G) + m/sqrt(n))"): {"2": LONG_SAMPLE},
     ("contraction", "R(compose(phi(f, x), F)) <= mu*R(F)"): {"given 0": ONE_MEMBER},
     ("contraction", "Esigma(sup(sum(sigma*phi(f, x)), f in F)) <= mu*Esigma(sup(sum(sigma*f), f in F))"): {
         "given 0": ONE_MEMBER
@@ -39,6 +40,10 @@ NOT_TIGHT = {
     },
     ("khintchine", "Rabs(F) <= maxnorm(F, 2)/n"): {
         "2": "Small cases attain it with one entry that is not 0, and then all norms agree."
+    },
+    ("khintchine", all_lemmas()["khintchine"].forms[-1].claim): {
+        "1''": "The normal variable's moment is reached only by a long sum of equal terms.",
+        "given 1": "It holds for every positive q.",
     },
     ("largest-of-positive", "exp(lambda*sup(a(f), f in F)) <= sum(exp(lambda*a(f)), f in F)"): {
         "given 0": "On a finite class it holds for every lambda."
@@ -79,6 +84,11 @@ NOT_TIGHT = {
     },
     ("union", "R(union(F, G)) <= max(R(F), R(G)) + ((b - a)/2)*sqrt(2*log(2)/n)"): {
         "side, 2, 2', 2''": MANY_MEMBERS
+    },
+    ("union", all_lemmas()["union"].forms[-1].claim): {"2, 2'": MANY_MEMBERS},
+    ("walk-abs", all_lemmas()["walk-abs"].forms[-1].claim): {
+        "1''": "floor((m - 0.9)/2) is floor((m - 1)/2) for every whole m.",
+        "2'''": "Dividing by 1.8 gives the same binomial coefficient for every m below 19.",
     },
     ("walk-abs", "Esigma(abs(sum(sigma))) = n*2^(1 - n)*binomial(n - 1, floor((n - 1)/2))"): {
         "1''": "floor((n - 0.9)/2) is floor((n - 1)/2) for every whole n.",

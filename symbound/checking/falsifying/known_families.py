@@ -10,7 +10,7 @@ from symbound.complexity.absolute_mean import walk_mean
 from symbound.complexity.labeling_means import threshold_mean
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import POINT, SIGMA
-from symbound.derivation.steps import Lemma, Prose, say
+from symbound.derivation.steps import Instance, Lemma, Prose, at, say
 from symbound.language.to_sympy import Vector
 from symbound.lemmas.counting_lemmas import ALL_FUNCTIONS
 from symbound.lemmas.listing_lemmas import READ_OFF
@@ -29,6 +29,7 @@ class Formula:
     form: sp.Expr
     lemma: Lemma
     reason: Prose
+    bindings: tuple[Instance, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +78,7 @@ TWO_CONSTANTS = Shape(
         nt.Product(nt.Over(1, SIZE), walk_mean(SIZE)),
         WALK_ABS,
         say("The better constant scores {}, and ", nt.Bars(_TOTAL)) + _WALK,
+        (at(),),
     ),
     sp.Integer(2),
     sp.S.One,
@@ -143,7 +145,7 @@ class Family:
             reach = EXACT.largest([high, -low])
             reason = say("For all signs, the constant of size {} does best. ", reach) + _WALK
             form = nt.product(convention.numerator * reach, nt.Over(1, SIZE), walk_mean(SIZE))
-            return Formula(form, WALK_ABS, reason)
+            return Formula(form, WALK_ABS, reason, (at(),))
         if convention.is_absolute and not self.is_symmetric:
             raise Unanswered("This class has no closed form with the absolute value.")
         unit, half = self.shape.complexity(), (high - low) / 2
@@ -156,7 +158,7 @@ class Family:
             )
         factor = convention.numerator * half
         form = factor * unit.form if unit.form.is_Integer else nt.product(factor, unit.form)
-        return Formula(form, unit.lemma, lead + unit.reason)
+        return Formula(form, unit.lemma, lead + unit.reason, unit.bindings)
 
     def read_off(self, function: str, order: sp.Expr) -> Formula:
         """Return size, VC, max, min or maxnorm. `order` is the p of the norm."""

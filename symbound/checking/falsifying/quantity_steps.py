@@ -16,6 +16,7 @@ from symbound.checking.falsifying.class_expressions import (
     SingleFunction,
     has_hull,
     variable_name,
+    written_set,
     written_term,
 )
 from symbound.checking.falsifying.quantities import CONVENTIONS, OVER_POINTS, Quantity
@@ -23,7 +24,7 @@ from symbound.checking.falsifying.trial import Measurement, Trial
 from symbound.derivation import notation as nt
 from symbound.derivation.claim_notation import class_symbol
 from symbound.derivation.indices import INPUT, POINT, SIGMA
-from symbound.derivation.steps import Equation, Proof, Prose, Step, Table, renamed, say
+from symbound.derivation.steps import Equation, Proof, Prose, Step, Table, at, renamed, say
 from symbound.lemmas.arithmetic_lemmas import EVALUATION
 from symbound.lemmas.calculus_lemmas import CONVEX_HULL
 from symbound.lemmas.listing_lemmas import LIST_MEMBERS, LISTED_COMPLEXITY, READ_OFF
@@ -43,7 +44,7 @@ def quantity_steps(trial: Trial, quantity: Quantity) -> list[Step]:
         return _borrowed(trial, quantity, measured)
     proof = Proof(quantity.written())
     if formula := measured.formula:
-        proof.equals(formula.form, formula.lemma, formula.reason)
+        proof.equals(formula.form, formula.lemma, formula.reason, bindings=formula.bindings)
         if formula.form.has(SIZE):
             ends = (
                 [sp.Float(end) for end in (measured.bounds.low, measured.bounds.high)]
@@ -105,7 +106,9 @@ def _list_members(trial: Trial, quantity: Quantity, rows: listed_quantities.Rows
     reason = tuple(_on_listing(set(map(type, parts)), has_hull(term)))
     equations = [Equation(form, members) for form, members in forms.items()]
     lemma = CONVEX_HULL if has_hull(term) and quantity.function in CONVENTIONS else LIST_MEMBERS
-    proof.equals(quantity.written(written_rows(rows)), lemma, reason, equations=equations)
+    hulls = (part for part in _inside_out(term) if isinstance(part, Hull) and lemma is CONVEX_HULL)
+    uses = [at(F=written_set(hull._parts[0], hulls=False)) for hull in hulls]
+    proof.equals(quantity.written(written_rows(rows)), lemma, reason, equations=equations, bindings=uses)
 
 
 def _on_listing(kinds: set[type[FunctionClass]], is_hull: bool) -> Iterator[str]:

@@ -26,6 +26,8 @@ from symbound.lemmas.calculus_lemmas import (
 )
 from symbound.model.lipschitz import lipschitz_constant
 from symbound.model.spans import Span
+from symbound.solving.lemma_filling import function_of
+from symbound.suprema.rewrites import FUNCTION
 
 
 def by_range(part: Part) -> Iterator[Route]:
@@ -52,7 +54,12 @@ def written_span(span: Span) -> sp.Expr:
 def single_function(part: Part) -> Iterator[Route]:
     """Show that a class of one function has complexity 0."""
     proof = Proof(part.complexity)
-    proof.equals(sp.S.Zero, TRANSLATION, say("The class is one function, and each sign has mean 0."))
+    proof.equals(
+        sp.S.Zero,
+        TRANSLATION,
+        say("The class is one function, and each sign has mean 0."),
+        bindings=[at(F=part.name)],
+    )
     yield Route.of(TRANSLATION.name, proof, sp.S.Zero)
 
 
@@ -97,14 +104,16 @@ def by_scaling(inner: Part, factor: sp.Expr, part: Part) -> Iterator[Route]:
         yield from bound_through(part, [inner], [first, *others])
 
 
-def zero_one_loss(inner: Part, gap: sp.Expr, part: Part) -> Iterator[Route]:
-    """Bound a 0-1 loss class by the complexity of the classifiers, whose outputs are `gap` apart."""
+def zero_one_loss(inner: Part, low: sp.Expr, high: sp.Expr, part: Part) -> Iterator[Route]:
+    """Bound a 0-1 loss class by the complexity of the classifiers, which have these two outputs."""
+    gap = high - low
     reason = say(
         "The two outputs are {} apart. Changing a prediction changes its loss by at most 1, in a direction "
         "that the label fixes, and a fixed sign can be absorbed in the random one.",
         gap,
     )
-    yield from _by_one_step(part, [inner], nt.product(1 / gap, inner.complexity), ZERO_ONE_LOSS_CLASS, reason)
+    line, use = nt.product(1 / gap, inner.complexity), at(H=inner.name, a=low, b=high)
+    yield from _by_one_step(part, [inner], line, ZERO_ONE_LOSS_CLASS, reason, bindings=[use])
 
 
 def by_contraction(inner: Part, outer: sp.Expr, written: sp.Expr, part: Part) -> Iterator[Route]:
@@ -152,7 +161,12 @@ def by_best_of_many(inner: Sequence[Part], part: Part) -> Iterator[Route]:
         )
         checked = [say("all values lie in {} {}", written_span(part.span), part.search.where())]
         line = nt.terms(nt.Largest(*(each.complexity for each in inner)), price)
-        yield from _by_one_step(part, inner, line, UNION, reason, checked=checked)
+        tests = (nt.Call(nt.Mark("indicator"), member_of(FUNCTION, each.name)) for each in inner)
+        number = function_of(
+            [FUNCTION], nt.Largest(*(nt.product(k, test) for k, test in enumerate(tests, 1)))
+        )
+        use = at(F=part.name, k=number, a=part.span.low, b=part.span.high)
+        yield from _by_one_step(part, inner, line, UNION, reason, checked=checked, bindings=[use])
 
 
 def by_bounded_weight(inner: Part, weight: sp.Expr, span: Span, part: Part) -> Iterator[Route]:
@@ -165,7 +179,7 @@ def by_bounded_weight(inner: Part, weight: sp.Expr, span: Span, part: Part) -> I
         weight,
         inner.name,
     )
-    factor, extra = 1, sp.S.Zero
+    factor, extra, use = 1, sp.S.Zero, at(F=part.name, G=inner.name, a=size)
     if inner.is_symmetric:
         reason += say(
             "{} holds the negative of each of its functions, so the weight's sign adds nothing.", inner.name
@@ -181,6 +195,7 @@ def by_bounded_weight(inner: Part, weight: sp.Expr, span: Span, part: Part) -> I
         )
     elif inner.span.is_bounded:
         factor, extra = 2, nt.Over(size * inner.span.size(facts), nt.Root(part.search.n))
+        use += at(m=inner.span.size(facts))
         reason += say(
             "Take one function off all of {}, so that it holds 0. The weight's two signs then cost a factor "
             "of 2, and that function, of size at most {}, adds the last term by Jensen's inequality.",
@@ -191,4 +206,4 @@ def by_bounded_weight(inner: Part, weight: sp.Expr, span: Span, part: Part) -> I
         return
     checked = [say("{}", nt.Chain(weight, "∈", written_span(span)))]
     line = nt.terms(nt.product(factor * size, inner.complexity), extra)
-    yield from _by_one_step(part, [inner], line, BOUNDED_WEIGHT, reason, checked=checked)
+    yield from _by_one_step(part, [inner], line, BOUNDED_WEIGHT, reason, checked=checked, bindings=[use])

@@ -124,7 +124,7 @@ def _combination(named: Named, search: ChainSearch) -> Part:
     elif isinstance(whole, ZeroOneLoss):
         if not (outputs := outputs_of(whole._parts[0], context.setting)):
             raise InputError(NOT_A_CLASSIFIER)
-        rules = [partial(calculus.zero_one_loss, inner[0], outputs[1] - outputs[0])]
+        rules = [partial(calculus.zero_one_loss, inner[0], *outputs)]
         span = Span(sp.S.Zero, sp.S.One)
     elif isinstance(whole, Hull):
         built = nt.Call(nt.Mark("conv"), inner[0].name)

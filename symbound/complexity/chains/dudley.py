@@ -9,7 +9,7 @@ from symbound.complexity.chains.linear_form import LinearForm
 from symbound.complexity.chains.route import Part, Route, conclude
 from symbound.derivation import notation as nt
 from symbound.derivation.notation import probability_nodes as st
-from symbound.derivation.steps import Equation, Proof, say
+from symbound.derivation.steps import Equation, Proof, at, say
 from symbound.lemmas.arithmetic_lemmas import EVALUATION
 from symbound.lemmas.chain_lemmas import COVERING_NUMBER, DUDLEY
 from symbound.lemmas.proof_lemmas import JENSEN
@@ -60,21 +60,27 @@ def by_entropy(formula: sp.Expr, generic: Subformulas, part: Part) -> Iterator[R
         nt.Product(steep, s),
         nt.Power(nt.Terms(1, nt.Over(nt.Product(2, r, steep), t)), k),
     )
+    logarithm = nt.product(count, st.Log(nt.Terms(1, nt.Over(2 * reach, t))))
     proof.at_most(
-        integral(nt.product(count, st.Log(nt.Terms(1, nt.Over(2 * reach, t))))),
+        integral(logarithm),
         COVERING_NUMBER,
         reason,
         checked=[say("the gradient in the parameters is no longer than {} {}", steep, search.where())],
         equations=[Equation(k, count), Equation(r, radius), Equation(steep, slope)],
     )
+    mean = nt.product(2 / spread, st.Integral(logarithm, t, 0, spread / 2))
+    reason = say("The square root is concave, so the mean over the range of {} can go inside it.", t)
+    proof.at_most(
+        nt.product(6 * spread, nt.Root(nt.Over(mean, search.n))), JENSEN, reason, bindings=[at(z=logarithm)]
+    )
     entropy = nt.product(count, nt.Terms(1, st.Log(1 + 4 * reach / spread)))
     reason = say(
-        "On this range {}. Take the mean over the range inside the root, and use that {} has mean 1 on {}.",
+        "On this range {}, and {} has mean 1 on {}.",
         nt.Chain(nt.Terms(1, nt.Over(2 * reach, t)), "≤", nt.Over(spread / 2 + 2 * reach, t)),
         st.Log(nt.Over(1, s)),
         nt.Span(0, 1, "(]"),
     )
-    proof.at_most(nt.product(6 * spread, nt.Root(nt.Over(entropy, search.n))), JENSEN, reason)
+    proof.at_most(nt.product(6 * spread, nt.Root(nt.Over(entropy, search.n))), EVALUATION, reason)
     if not part.context.size.is_Symbol:
         value = nt.plain(proof.current).xreplace({search.n: part.context.size})
         conclude(proof, value, EVALUATION, say("Here {}.", nt.Chain(search.n, "=", part.context.size)))

@@ -6,7 +6,7 @@ from symbound.complexity.chains.route import ChainSearch, Route, conclude
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import COORDINATE, LABEL, POINT
 from symbound.derivation.notation import probability_nodes as st
-from symbound.derivation.steps import Proof, say
+from symbound.derivation.steps import Proof, at, say
 from symbound.errors import UnsupportedError
 from symbound.lemmas.arithmetic_lemmas import COMBINING
 from symbound.lemmas.proof_lemmas import JENSEN
@@ -46,7 +46,8 @@ def averaged(
     proof.at_most(st.Expectation(route.steps[-1].right, over), COMBINING, say("That holds on every sample."))
     value = form[1] + sp.Add(*(weight * sp.sqrt(means[name]) for name, weight in form[0].items()))
     known = (nt.Chain(st.Expectation(root.base), "=", means[name]) for root, name in roots.items())
-    conclude(proof, value, JENSEN, say("The square root is concave, and {}.", nt.Listing(*known)))
+    reason = say("The square root is concave, and {}.", nt.Listing(*known))
+    conclude(proof, value, JENSEN, reason, bindings=[at(z=root.base) for root in roots])
     return Route.of(route.name, proof, route.rate)
 
 

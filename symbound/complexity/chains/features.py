@@ -1,6 +1,6 @@
 """The feature vectors of a linear class: how a proof writes them, and the step that puts in their norms."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -90,23 +90,32 @@ class Features:
             # The last line is the textbook's form already, so it only gets its value.
             proof.restate(nt.Shown(proof.current, factor * sp.sqrt(total) / size))
             return
-        put_in(proof, factor * sp.sqrt(total) / size, self.search, say("The squares add up to {}.", total))
+        detail, square = say("The squares add up to {}.", total), nt.Power(self.norm(self.point, 2), 2)
+        put_in(proof, factor * sp.sqrt(total) / size, self.search, detail, [(square, total)])
+
+    def column_squares(self) -> Iterator[tuple[sp.Expr, sp.Expr]]:
+        """Yield the square of each coordinate, with an upper bound on its sum over the points."""
+        (vector,) = self.vectors
+        return ((item**2, self.search.context.domain.total(item**2)) for item in vector.items)
 
     def columns(self) -> Coordinates:
         """Return the Euclidean norm of each column of the features, or an upper bound on it."""
-        (vector,) = self.vectors
-        return Coordinates(
-            tuple(sp.sqrt(self.search.context.domain.total(item**2)) for item in vector.items), vector.size
-        )
+        return Coordinates(tuple(sp.sqrt(total) for _, total in self.column_squares()), self.vectors[0].size)
 
 
-def put_in(proof: Proof, value: sp.Expr, search: ChainSearch, detail: Prose) -> None:
-    """Add the last step, which puts in the sample's numbers or the bounds from the declared support."""
+def put_in(
+    proof: Proof, value: sp.Expr, search: ChainSearch, detail: Prose, sums: Iterable[tuple[sp.Expr, sp.Expr]]
+) -> None:
+    """Add the last step, which puts in the sample's numbers or the bounds from the declared support.
+
+    `sums` has each term that is summed over the points, with the bound on its sum.
+    """
     if value.has(sp.Sum):
         reason = say("The declared support does not bound the points, so the bound keeps them as symbols.")
         conclude(proof, value, EVALUATION, reason)
     elif search.context.setting.count is None:
-        conclude(proof, value, LARGEST_POINTS, detail)
+        uses = [at(u=term, a=total / search.context.size) for term, total in sums]
+        conclude(proof, value, LARGEST_POINTS, detail, bindings=uses)
     else:
         conclude(
             proof,

@@ -10,7 +10,7 @@ from symbound.complexity.chains.features import put_in
 from symbound.complexity.chains.route import ChainSearch, Part, Route, Rule
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import INPUT, OTHER_POINT, POINT, SIGMA
-from symbound.derivation.steps import Proof, Prose, say
+from symbound.derivation.steps import Proof, Prose, at, say
 from symbound.errors import InputError
 from symbound.lemmas.chain_lemmas import KERNEL_TRACE
 from symbound.lemmas.proof_lemmas import JENSEN
@@ -49,16 +49,19 @@ def _by_trace(radius: sp.Expr, diagonal: sp.Expr, checked: tuple[Prose, ...], pa
         assumed=[say("{} is a positive semidefinite kernel", rkhs.KERNEL)],
     )
     reason = say("The square root is concave, so the mean can go inside it.")
-    proof.at_most(nt.Product(lead, nt.Root(nt.Mean(root.args[0]))), JENSEN, reason)
+    proof.at_most(nt.Product(lead, nt.Root(nt.Mean(root.args[0]))), JENSEN, reason, bindings=[at(z=root)])
     own = nt.Call(rkhs.KERNEL, INPUT[POINT], INPUT[POINT])
     reason = say(
         "The signs are independent, so {} has mean 0 for {}. What is left is the trace of the Gram matrix.",
         nt.Product(SIGMA[POINT], SIGMA[OTHER_POINT]),
         nt.Chain(POINT, "≠", OTHER_POINT),
     )
-    proof.equals(nt.Product(lead, nt.Root(nt.Total(own, POINT, search.n))), KERNEL_TRACE, reason)
+    use = at(u=nt.Call(rkhs.KERNEL, INPUT[POINT], nt.Mark("·")))
+    proof.equals(
+        nt.Product(lead, nt.Root(nt.Total(own, POINT, search.n))), KERNEL_TRACE, reason, bindings=[use]
+    )
     trace = part.context.domain.total(diagonal)
     verb = "is at most" if diagonal.has(sp.Indexed) else "is"
     detail = say("Since {}, the trace {} {}.", nt.Chain(own, "=", diagonal), verb, trace)
-    put_in(proof, radius * sp.sqrt(trace) / part.context.size, search, detail)
+    put_in(proof, radius * sp.sqrt(trace) / part.context.size, search, detail, [(own, trace)])
     yield Route.of(KERNEL_TRACE.name, proof)

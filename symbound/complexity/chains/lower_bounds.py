@@ -6,6 +6,8 @@ from itertools import combinations
 import sympy as sp
 
 from symbound.derivation import notation as nt
+from symbound.derivation.indices import INPUT, POINT
+from symbound.derivation.name_clashes import AuxiliarySymbol
 from symbound.derivation.steps import Prose, say
 from symbound.language.numbers import substitute
 from symbound.model.abstract_classes import ReluNetwork
@@ -26,6 +28,7 @@ class LowerBound:
     value: sp.Expr
     source: str
     reason: Prose
+    part: sp.Expr  # of the class, whose complexity is at least the value
 
 
 def lower_bound_of(hypotheses: FunctionClass, domain: Domain) -> LowerBound | None:
@@ -56,6 +59,7 @@ def lower_bound_of(hypotheses: FunctionClass, domain: Domain) -> LowerBound | No
             say(" at the first {} points", shown) if setting.size > shown else (),
             nt.Product(nt.Root(8), sp.Symbol("n")),
         ),
+        nt.Braces(*squares[best]),
     )
 
 
@@ -73,6 +77,13 @@ def _by_one_unit(network: ReluNetwork, domain: Domain) -> LowerBound:
         "of itself and its negative, they have at least half the complexity of a linear class, which "
         "Kahane's inequality bounds from below."
     )
+    score = nt.Inner(u := AuxiliarySymbol("u"), INPUT[POINT])
+    unit = (
+        nt.product(2 * size, nt.Call(nt.Mark("relu"), score))
+        if len(network._norms) > 1
+        else nt.product(size, score)
+    )
+    part = nt.Braces(nt.Chain(unit, ":", nt.Chain(nt.Norm(u, 2), "≤", 1)))
     return LowerBound(
-        size * sp.sqrt(squares / 2) / setting.size, "a single unit and Kahane's inequality", reason
+        size * sp.sqrt(squares / 2) / setting.size, "a single unit and Kahane's inequality", reason, part
     )

@@ -28,14 +28,14 @@ from symbound.shattering.labelings import labelings
 def _massart(name: str, part: Part, count: sp.Expr, radius: sp.Expr, why: Prose, **values: sp.Expr) -> Route:
     """Apply Massart's lemma to `count` vectors that lie within `radius` of one point.
 
-    `values` are those of the lemma's other variables, if one of its formulas fits.
+    `values` are those of the lemma's other variables.
     """
     search, proof = part.search, Proof(part.complexity)
     root = nt.Root(nt.Product(2, st.Log(count)))
     many, length = part.context.letter("N", "M"), part.context.letter("r", "R")
     general = nt.Over(nt.Product(length, nt.Root(nt.Product(2, st.Log(many)))), search.n)
     why += say(" Any {} vectors within {} of one point have complexity at most {}.", many, length, general)
-    uses = [at(F=part.name, m=count, **values)] if values else []
+    uses = [at(F=part.name, m=count, **values)]
     proof.at_most(nt.Over(nt.product(radius, root), search.n), MASSART, why, bindings=uses)
     logarithm = sp.expand_log(sp.log(count)) if count.is_Pow else sp.log(count)
     value = nt.plain(radius).xreplace({search.n: part.context.size}) * sp.sqrt(2 * logarithm)
@@ -62,9 +62,8 @@ def by_rows(rows: Sequence[Vector], part: Part) -> Iterator[Route]:
             )
         else:
             why += say("None is longer than {}.", radius)
-        yield _massart(
-            name, part, sp.Integer(len(rows)), radius, why, **({} if centre is mean else {"r": radius})
-        )
+        shift = {"u": nt.row(mean)} if centre is mean else {}
+        yield _massart(name, part, sp.Integer(len(rows)), radius, why, r=radius, **shift)
 
 
 def by_count(count: sp.Expr, what: str, part: Part) -> Iterator[Route]:

@@ -14,8 +14,8 @@ from symbound.derivation.notation import probability_nodes as st
 from symbound.derivation.steps import Proof, Prose, at, listed, say
 from symbound.lemmas.absolute_lemmas import KHINTCHINE
 from symbound.lemmas.chain_lemmas import LINEAR_L1, LINEAR_L2, LINEAR_LP
-from symbound.lemmas.proof_lemmas import JENSEN
-from symbound.lemmas.support_lemmas import SUPPORT_LP_BALL
+from symbound.lemmas.proof_lemmas import JENSEN, LINEARITY
+from symbound.lemmas.support_lemmas import SUPPORT_LP_BALL, SUPPORT_SIMPLEX
 from symbound.lemmas.supremum_lemmas import LINEAR_REDUCTION
 from symbound.model.norms import Coordinates, NormBall, norm_factor, norm_of
 from symbound.model.sets.ball import dual_norm_at
@@ -177,7 +177,7 @@ class _Chains:
             proof, *_ = self._collected(sp.S.One, ball.radius, is_simplex=True)
             best = nt.Peak(search.signed_sum(features.coordinate), COORDINATE, self.size)
             line = nt.Product(lead, nt.Mean(nt.Largest(0, best) if has_zero else best))
-            proof.equals(line, SUPPORT_LP_BALL, say("It is best to put all the weight on one coordinate."))
+            proof.equals(line, SUPPORT_SIMPLEX, say("It is best to put all the weight on one coordinate."))
             vectors = say("the {} columns{}", self.size, ", and 0" if has_zero else "")
         root = nt.Root(nt.Product(2, st.Log(count)))
         reason = say(
@@ -191,14 +191,14 @@ class _Chains:
         proof.at_most(nt.Product(lead, root, longest), LINEAR_L1, reason)
         length = norm_of(features.columns(), sp.oo, self.part.context.facts)
         value = ball.radius * length * nt.plain(root) / self.part.context.size
-        put_in(proof, value, search, say("No column is longer than {}.", length))
+        put_in(proof, value, search, say("No column is longer than {}.", length), features.column_squares())
         return Route.of(LINEAR_L1.name, proof)
 
     def by_moments(self) -> Iterator[Route]:
         """Yield the chains by Hölder's and Khintchine's inequalities, for p other than 1 and 2."""
         ball, features, search = self.ball, self.features, self.search
         q, facts, size = conjugate(ball.p), self.part.context.facts, self.part.context.size
-        proof, _ = self._dual(ball.p, q, ball.radius)
+        proof, v = self._dual(ball.p, q, ball.radius)
 
         def over_coordinates(term: sp.Expr) -> sp.Expr:
             total = nt.Total(term, COORDINATE, self.size)
@@ -208,12 +208,12 @@ class _Chains:
             return term if q == 1 else nt.Power(term, q)
 
         moments = over_coordinates(nt.Mean(raised(nt.Bars(search.signed_sum(features.coordinate)))))
-        reason = (
-            say("The mean of a sum is the sum of the means.")
-            if q == 1
-            else say("The power {} is concave, so the mean can go inside it.", 1 / q)
-        )
-        proof.at_most(nt.Product(self.search.over_n(ball.radius), moments), JENSEN, reason)
+        line = nt.Product(self.search.over_n(ball.radius), moments)
+        if q == 1:
+            proof.equals(line, LINEARITY, say("The mean of a sum is the sum of the means."))
+        else:
+            reason = say("The power {} is concave, so the mean can go inside it.", 1 / q)
+            proof.at_most(line, JENSEN, reason, bindings=[at(z=features.norm(v, q), q=q)])
         constant = _khintchine_constant(q, facts)
         factor = ball.radius * constant
         reason = say(
@@ -226,6 +226,7 @@ class _Chains:
             nt.Product(self.search.over_n(factor), over_coordinates(raised(features.column_norm))),
             KHINTCHINE,
             reason,
+            bindings=[at(u=features.coordinate, q=q)],
         )
         reach = (
             sp.oo
@@ -248,7 +249,7 @@ class _Chains:
             yield Route.of(LINEAR_LP.name, by_rows, SIZE ** (power - 1))
         columns = features.columns()
         detail = say("The columns have lengths of at most {}.", nt.Listing(*columns.items))
-        put_in(proof, factor * norm_of(columns, q, facts) / size, search, detail)
+        put_in(proof, factor * norm_of(columns, q, facts) / size, search, detail, features.column_squares())
         yield Route.of(LINEAR_LP.name if reach is sp.oo else KHINTCHINE.name, proof)
 
 

@@ -11,7 +11,7 @@ from symbound.complexity.expected.mean_formulas import AbsoluteMean, sum_of_walk
 from symbound.complexity.mean_plans import Mean
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import POINT, SIGMA
-from symbound.derivation.steps import Table, say
+from symbound.derivation.steps import Table, at, say
 from symbound.language.numbers import substitute
 from symbound.lemmas.arithmetic_lemmas import EVALUATION
 from symbound.lemmas.sample_lemmas import CONVOLUTION
@@ -69,7 +69,9 @@ def constant_size_mean(goal: AbsoluteMean) -> Mean | None:
         return Mean(size, EVALUATION, say("Each term of {} is 0.", v))
     form, (value, error) = nt.product(size, walk_mean(SIZE)), sum_of_walk_means(context, SIZE)
     asymptotic = by_central_limit(size**2)
-    return Mean(size * value, WALK_ABS, reason, form, asymptotic=asymptotic, error=size * error)
+    return Mean(
+        size * value, WALK_ABS, reason, form, asymptotic=asymptotic, error=size * error, bindings=[at()]
+    )
 
 
 @method(AbsoluteMean, Guarantee.EXACT, rank=50)

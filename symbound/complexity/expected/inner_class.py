@@ -20,6 +20,7 @@ from symbound.model.problem_statement import (
     name_classes,
 )
 from symbound.model.setting import Setting
+from symbound.shattering.classifier_problem import two_valued
 from symbound.suprema.rewrites import CLASS
 
 
@@ -66,7 +67,8 @@ class InnerClass:
                 weight,
             )
             checked = [say("predictions and labels take the same two values")]
-            proof.equals(after, ZERO_ONE_LOSS_CLASS, reason, checked=checked)
+            use = at(**two_valued(self.named.name, self.named.hypotheses, self.problem.setting))
+            proof.equals(after, ZERO_ONE_LOSS_CLASS, reason, checked=checked, bindings=[use])
         return proof
 
     def givens(self, setting: Setting) -> list[Given]:

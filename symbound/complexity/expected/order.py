@@ -14,7 +14,7 @@ from symbound.complexity.mean_plans import Mean
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import POINT, SIGMA
 from symbound.derivation.name_clashes import AuxiliarySymbol
-from symbound.derivation.steps import Equation, Given, Lemma, Proof, Prose, listed, say
+from symbound.derivation.steps import Equation, Given, Lemma, Proof, Prose, at, listed, say
 from symbound.errors import TooLargeError, UnsupportedError
 from symbound.lemmas.arithmetic_lemmas import EVALUATION
 from symbound.lemmas.sample_lemmas import BEST_CHANGES, ORDER_ONLY, WALK_IN_A_STRIP
@@ -119,7 +119,13 @@ def by_order(problem: ExpectedRademacher) -> Solution | None:
     after, line = written_mean(mean, problem.context)
     factor = problem.convention.factor(SIZE)
     equations = [Equation(nt.Mean(_BEST), line)]
-    proof.equals(nt.product(found.scale, factor, after), mean.lemma, mean.reason, equations=equations)
+    proof.equals(
+        nt.product(found.scale, factor, after),
+        mean.lemma,
+        mean.reason,
+        equations=equations,
+        bindings=mean.bindings,
+    )
     weight = found.scale * nt.plain(problem.factor)
     if problem.context.count is None:
         return Solution(proof, found.givens, weight * (mean.asymptotic or mean.value))
@@ -135,7 +141,7 @@ def _mean(changes: tuple[int, int], context: Context) -> Mean:
     if kind == [0, 0]:
         reason = say("The best constant gives the distance of a random walk from 0, whose mean is known.")
         (value, error), growth = sum_of_walk_means(context, SIZE), by_central_limit(sp.S.One)
-        return Mean(value, WALK_ABS, reason, walk_mean(SIZE), asymptotic=growth, error=error)
+        return Mean(value, WALK_ABS, reason, walk_mean(SIZE), asymptotic=growth, error=error, bindings=[at()])
     if kind == [0, 1]:
         form, reason = threshold_mean(SIZE)
         (value, error), growth = sum_of_walk_means(context, SIZE, SIZE + 1), 2 * by_central_limit(sp.S.One)

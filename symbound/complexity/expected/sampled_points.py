@@ -10,7 +10,7 @@ from symbound.complexity.chains.class_parts import prediction_span
 from symbound.complexity.expected.draws import Simulation, Simulator
 from symbound.complexity.expected.expected_problem import ExpectedRademacher, Solution
 from symbound.derivation import notation as nt
-from symbound.derivation.steps import Equation, Prose, say
+from symbound.derivation.steps import Equation, Prose, at, say
 from symbound.errors import UndecidedError, UnsupportedError
 from symbound.language.numbers import from_python
 from symbound.lemmas.calculus_lemmas import TRANSLATION
@@ -25,6 +25,7 @@ from symbound.numerics.intervals import Bounds
 from symbound.numerics.rounding import short_decimal
 from symbound.solving.monte_carlo import Tally, margin_equation, monte_carlo, opening
 from symbound.solving.planner import attempt, method
+from symbound.suprema.rewrites import CLASS
 
 _DRAWS = sp.Symbol("m")
 
@@ -54,7 +55,9 @@ def by_sampling(problem: ExpectedRademacher) -> Solution | None:
         )
     if span.radius == 0:
         reason = say("On the whole support every prediction is {}, and each sign has mean 0.", span.low)
-        simulator.proof.equals(sp.S.Zero, TRANSLATION, reason, assumed=simulator.assumed)
+        simulator.proof.equals(
+            sp.S.Zero, TRANSLATION, reason, assumed=simulator.assumed, bindings=[at(F=CLASS)]
+        )
         return Solution(simulator.proof, simulator.givens)
     # Taking centre·Σ σ_i off each supremum leaves its mean alone, and makes a point's influence small.
     centre = float(span.middle) if span.is_bounded else 0.0

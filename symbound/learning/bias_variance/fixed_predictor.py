@@ -9,7 +9,7 @@ from symbound.derivation.indices import INPUT, LABEL, POINT
 from symbound.derivation.name_clashes import without_name_clashes
 from symbound.derivation.notation import probability_nodes as st
 from symbound.derivation.result import Result
-from symbound.derivation.steps import Proof, Prose, say
+from symbound.derivation.steps import Proof, Prose, at, say
 from symbound.learning.bias_variance.finding import DATASET, FITTED, over_datasets
 from symbound.learning.bias_variance.training import dataset_given
 from symbound.lemmas.arithmetic_lemmas import EVALUATION
@@ -40,7 +40,13 @@ def fixed_predictor_result(inner: Result, size: sp.Expr) -> Result:
         risk,
     )
     checked = [say("{} does not depend on {}", _PREDICTOR, DATASET)]
-    proof.equals(nt.average(risk, POINT, SIZE), SAME_LAW, reason, checked=checked)
+    proof.equals(
+        nt.average(risk, POINT, SIZE),
+        SAME_LAW,
+        reason,
+        checked=checked,
+        bindings=[at(u=_cost_at(_PREDICTOR))],
+    )
     reason = say("The {} terms are equal, so the empirical cost is unbiased, whatever {} is.", SIZE, SIZE)
     proof.equals(risk, EVALUATION, reason)
     remark = say(

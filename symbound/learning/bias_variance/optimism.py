@@ -4,7 +4,7 @@ import numpy as np
 import sympy as sp
 
 from symbound.derivation import notation as nt
-from symbound.derivation.steps import Equation, Prose, say
+from symbound.derivation.steps import Equation, Prose, at, say
 from symbound.learning.bias_variance.bias_variance_goal import BiasVariance
 from symbound.learning.bias_variance.finding import OPTIMAL, variance_of
 from symbound.learning.bias_variance.finite_designs import describe, over_designs
@@ -45,7 +45,8 @@ def by_sample_variance(sought: TrainingCost) -> MeanCosts | None:
         nt.Over(name, SIZE),
     )
     form = nt.product(square, nt.Over(nt.Terms(SIZE, -1), SIZE), name)
-    costs.trained.equals(form, SAMPLE_VARIANCE, reason, equations=[Equation(name, spread)])
+    use = at(u=goal.shown(term))
+    costs.trained.equals(form, SAMPLE_VARIANCE, reason, equations=[Equation(name, spread)], bindings=[use])
     costs.trained.collect(square * spread * (goal.context.size - 1) / goal.context.size)
     return costs
 

@@ -7,7 +7,7 @@ import sympy as sp
 from symbound import mentions
 from symbound.derivation import notation as nt
 from symbound.derivation.notation import probability_nodes as st
-from symbound.derivation.steps import say
+from symbound.derivation.steps import at, say
 from symbound.errors import UnsupportedError
 from symbound.learning.bias_variance.bias_variance_goal import BiasVariance
 from symbound.learning.bias_variance.finding import (
@@ -78,7 +78,7 @@ def total_of(goal: BiasVariance, terms: list[Finding], error: float | None) -> F
             "The decomposition into bias and variance needs a mean predictor, so it does not apply. But the "
             "label is independent of the dataset, so the expected cost is at least the variance."
         )
-        total.equals(sp.oo, INFINITE_SPREAD, reason)
+        total.equals(sp.oo, INFINITE_SPREAD, reason, bindings=[at(z=goal.call(FITTED))])
         return total
     fitted, mean, optimal = map(goal.call, (FITTED, MEAN, OPTIMAL))
     reason = say(
@@ -87,7 +87,7 @@ def total_of(goal: BiasVariance, terms: list[Finding], error: float | None) -> F
         "squared bias, the variance and the noise.",
         *(nt.Terms(a, nt.Product(-1, b)) for a, b in ((mean, optimal), (fitted, mean), (optimal, _LABEL))),
     )
-    total.equals(nt.Terms(*(term.subject for term in terms)), BIAS_VARIANCE, reason)
+    total.equals(nt.Terms(*(term.subject for term in terms)), BIAS_VARIANCE, reason, bindings=[at(z=fitted)])
     total.steps += [step for term in terms for step in (*term.lead, *term.steps)]
     total.adds(
         [(1, term) for term in terms],

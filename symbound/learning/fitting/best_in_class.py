@@ -22,6 +22,8 @@ from symbound.learning.fitting.fit_methods import fit_task
 from symbound.learning.fitting.fit_notation import (
     BEST_IN_CLASS,
     COST,
+    FUNCTION,
+    over_cases,
     readable_value,
     written_choice,
     written_point,
@@ -87,11 +89,13 @@ def _best_case(goal: BestInClass, cases: Sequence[ClassCase], names: Sequence[sp
         values.append(nt.plain(own.current) if case.sets else goal.cost_of(case.formula))
     lower, upper, reached = least_of(values, goal.setting.facts)
     table = Table((say("case"), say("least expected cost")), tuple(zip(names, map(readable_value, values))))
+    is_fitted = any(case.sets for case in cases)
     goal.proof.equals(
         readable_value(between(lower, upper)),
-        BEST_CASE if any(case.sets for case in cases) else EVERY_HYPOTHESIS,
+        BEST_CASE if is_fitted else EVERY_HYPOTHESIS,
         say("Work out each of the {} cases, and take the best.", len(cases)),
         table=table if len(cases) <= limits.SHOWN_TERMS else None,
+        bindings=over_cases(cases, st.Risk(COST, FUNCTION)) if is_fitted else (),
     )
     best, *tied = [found[k] for k in reached if found[k].formula is not None] or [found[k] for k in reached]
     if tied:

@@ -15,7 +15,7 @@ from symbound.derivation import notation as nt
 from symbound.derivation.enclosed import between
 from symbound.derivation.indices import POINT
 from symbound.derivation.name_clashes import AuxiliarySymbol
-from symbound.derivation.steps import Lemma, Prose, Table, listed, say
+from symbound.derivation.steps import Instance, Lemma, Prose, Table, at, listed, say
 from symbound.errors import TooLargeError, argument
 from symbound.language.numbers import from_python, substitute
 from symbound.learning.fitting.cuts import best_cuts
@@ -23,12 +23,14 @@ from symbound.learning.fitting.enclosures import smallest
 from symbound.learning.fitting.family import CLASS
 from symbound.learning.fitting.fit import Fit, member_at
 from symbound.learning.fitting.fit_notation import (
+    FUNCTION,
+    at_point,
     least,
     mean_cost_written,
     readable_value,
 )
 from symbound.learning.fitting.mean_cost import mean_of_predictions
-from symbound.learning.fitting.task import BestFit
+from symbound.learning.fitting.task import TARGET, BestFit
 from symbound.lemmas.arithmetic_lemmas import EVALUATION
 from symbound.lemmas.fitting_lemmas import BEST_LABELING, CHEAPEST_CHANGES, NO_REGRET
 from symbound.model.classifier import Classifier, Point
@@ -120,9 +122,16 @@ def best_classifier(task: BestFit) -> Fit | None:
     lower = [value, *doubts][smallest([value, *doubts], task.facts)[0]]
     costs = [price[y][bit] for y, bit in zip(task.labels, bits(found.mask, len(task.rows)))]
     table = _table(task, predictions(found.mask), costs)
+    uses = [_at_cheapest(task, classifier)] if found.lemma is NO_REGRET else []
     if lower != value:
         reason = found.reason + say(" Some labelings were neither found nor ruled out, which leaves a range.")
-        proof.equals(nt.Within(value, *nt.ends(between(lower, value))[1:]), found.lemma, reason, table=table)
+        proof.equals(
+            nt.Within(value, *nt.ends(between(lower, value))[1:]),
+            found.lemma,
+            reason,
+            table=table,
+            bindings=uses,
+        )
     else:
         total, tally = _tally(task, costs)
         mean = nt.Over(total, task.size)
@@ -131,12 +140,20 @@ def best_classifier(task: BestFit) -> Fit | None:
             and task.size > 1
             and value.as_numer_denom() == (total, task.size)
         )
-        proof.equals(value if is_reduced else mean, found.lemma, found.reason + tally, table=table)
+        proof.equals(
+            value if is_reduced else mean, found.lemma, found.reason + tally, table=table, bindings=uses
+        )
         if not is_reduced:
             proof.equals(readable_value(value), EVALUATION, say("This is the least mean cost."))
     formula = member_at(classifier, found.point)
     unique = None if found.ties == 1 and (lower != value or value in doubts) else found.ties == 1
     return Fit(formula, found.point, unique=unique, remarks=(_ties(found),))
+
+
+def _at_cheapest(task: BestFit, classifier: Classifier) -> Instance:
+    """The class of the costs, and the cost of the cheaper output at each point."""
+    own, *ends = (task.cost._written(each, TARGET) for each in (at_point(FUNCTION), *classifier.outputs))
+    return at(F=nt.Braces(nt.Chain(own, ":", nt.Chain(FUNCTION, "∈", CLASS))), u=nt.Smallest(*ends))
 
 
 def cheapest_labeling(task: BestFit, classifier: Classifier, extra: Sequence[sp.Expr]) -> BestLabeling:

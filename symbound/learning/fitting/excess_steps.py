@@ -3,10 +3,11 @@
 import sympy as sp
 
 from symbound.derivation import notation as nt
+from symbound.derivation.claim_notation import X, Y
 from symbound.derivation.enclosed import between, ends_of_sum
 from symbound.derivation.notation import probability_nodes as st
 from symbound.derivation.notation.matrix_nodes import Transposed
-from symbound.derivation.steps import Equation, Proof, Step, say
+from symbound.derivation.steps import Equation, Proof, Step, at, say
 from symbound.errors import InputError
 from symbound.learning.fitting.class_membership import NOT_IN_THE_CLASS, GivenPredictor
 from symbound.learning.fitting.exact_matrices import matching_weights, simplest
@@ -33,7 +34,10 @@ def excess(approximation: sp.Expr, estimation: sp.Expr, is_member: bool) -> tupl
         FUNCTION,
     )
     assumed = [] if is_member else [(nt.Chain(FUNCTION, "∈", CLASS),)]
-    proof.equals(nt.Terms(nt.Row(_APPROXIMATION), nt.Row(_ESTIMATION)), EXCESS_SPLIT, reason, assumed=assumed)
+    cost = nt.Call(nt.Mark("cost"), nt.Call(FUNCTION, X), Y)
+    use = at(F=nt.Braces(nt.Chain(cost, ":", nt.Chain(FUNCTION, "∈", CLASS))), u=cost, c=_OPTIMAL)
+    errors = nt.Terms(nt.Row(_APPROXIMATION), nt.Row(_ESTIMATION))
+    proof.equals(errors, EXCESS_SPLIT, reason, assumed=assumed, bindings=[use])
     _, low, high = ends_of_sum([approximation, estimation])
     total = _shortest(low) if low == high else between(low, high)
     proof.equals(_shown(total), EVALUATION, say("Add the two errors."))

@@ -20,9 +20,9 @@ from symbound.learning.fitting.fit_notation import (
     COST,
     FUNCTION,
     SQUARED_WEIGHTS,
-    at_point,
-    mean_cost_written,
+    objective_written,
     ordered_formula,
+    over_cases,
     over_class,
     over_parameters,
     readable_value,
@@ -73,7 +73,7 @@ def opened_fit(task: BestFit) -> Proof:
     penalty = nt.product(RIDGE, SQUARED_WEIGHTS) if task.ridge != 0 else sp.S.Zero
     proof = Proof(over_class(nt.terms(st.EmpiricalRisk(COST, FUNCTION), penalty)))
     reason = say("The empirical cost is the mean cost on the sample.")
-    written = over_class(nt.terms(mean_cost_written(task, at_point(FUNCTION)), penalty))
+    written = over_class(objective_written(task))
     if case := task.family.only_case:
         reason += say(" Choosing a hypothesis is choosing its parameters, in their declared ranges.")
         written = over_parameters(task, case)
@@ -97,7 +97,8 @@ def best_case(task: BestFit) -> Fit | None:
         "The class is a union of {} simpler ones. Fit each on its own, and take the best.", len(cases)
     )
     value = readable_value(lower) if is_exact else between(lower, upper)
-    task.proof.equals(value, BEST_CASE, reason, table=_table(cases, values))
+    uses = over_cases(cases, objective_written(task))
+    task.proof.equals(value, BEST_CASE, reason, table=_table(cases, values), bindings=uses)
     best = next((k for k in reached if fits[k].attained), reached[0])
     rivals = [k for k, each in enumerate(values) if k != best and facts.nonnegative(upper - nt.ends(each)[1])]
     fit = fits[best]

@@ -12,10 +12,12 @@ from symbound.derivation.notation import probability_nodes as st
 from symbound.derivation.notation.formula_printer import is_rounded
 from symbound.derivation.notation.matrix_nodes import Array
 from symbound.derivation.notation.textbook_form import factored
+from symbound.derivation.steps import Instance, at
 from symbound.learning.fitting.family import CLASS, WEIGHTS, ClassCase, PreparedClass
 from symbound.learning.fitting.task import RIDGE, TARGET, BestFit
 from symbound.model.classifier import Point
 from symbound.model.numeric_arguments import legible
+from symbound.solving.lemma_filling import function_of, in_halves
 
 FUNCTION, COST = sp.symbols("f C")
 FITTED, BEST_IN_CLASS = st.Hat(FUNCTION), st.Sub(st.Star(FUNCTION), CLASS)
@@ -30,6 +32,35 @@ def mean_cost_written(task: BestFit, prediction: sp.Expr) -> sp.Expr:
 
 def at_point(function: sp.Expr) -> sp.Expr:
     return nt.Call(function, INPUT[POINT])
+
+
+def objective_written(task: BestFit) -> sp.Expr:
+    """The mean cost of f on the sample, with its penalty."""
+    penalty = nt.product(RIDGE, SQUARED_WEIGHTS) if task.ridge != 0 else sp.S.Zero
+    return nt.terms(mean_cost_written(task, at_point(FUNCTION)), penalty)
+
+
+def over_cases(cases: Sequence[ClassCase], cost: sp.Expr) -> list[Instance]:
+    """The uses of the lemma by which the least `cost` of f over a union is that of its best case."""
+    classes = [
+        nt.Braces(
+            nt.Chain(case.formula, ":", nt.Listing(*(each.written() for each in case.sets)))
+            if case.sets
+            else case.formula
+        )
+        for case in cases
+    ]
+    return [
+        at(F=nt.joined("∪", first), G=nt.joined("∪", second), a=function_of([FUNCTION], cost))
+        for first, second in in_halves(classes)
+    ]
+
+
+def at_solution(gram: sp.Expr, moment: sp.Expr, square: sp.Expr, best: sp.Expr, case: ClassCase) -> Instance:
+    """The values of the lemma on the normal equations, which has a formula of its own for one weight."""
+    if len(case.parameters) == 1:
+        return at(a=gram, b=moment, c=square, v=best)
+    return at(w=case.weights, u=nt.Root(gram), v=best, c=square)
 
 
 def least(body: sp.Expr, over: sp.Expr) -> sp.Expr:

@@ -9,12 +9,12 @@ import sympy as sp
 
 from symbound.derivation import notation as nt
 from symbound.derivation.result import Result
-from symbound.derivation.steps import Given, Proof, say
+from symbound.derivation.steps import Given, Proof, at, say
 from symbound.language.numbers import substitute
-from symbound.learning.fitting.family import ClassCase
+from symbound.learning.fitting.family import CLASS, ClassCase
 from symbound.learning.fitting.fit import Fit
 from symbound.learning.fitting.fit_methods import opened_fit
-from symbound.learning.fitting.fit_notation import written_point
+from symbound.learning.fitting.fit_notation import FUNCTION, at_point, objective_written, written_point
 from symbound.learning.fitting.fit_report import ridge_given
 from symbound.learning.fitting.mean_cost import mean_cost
 from symbound.learning.fitting.set_geometry import contains_point
@@ -27,8 +27,9 @@ from symbound.model.sets.parameter_set import ParameterSet, Shape
 from symbound.model.setting import Setting
 from symbound.model.spans import Span
 from symbound.numerics.polyhedra import Vector
+from symbound.solving.lemma_filling import function_of
 from symbound.suprema.fallback.prediction_ranges import PredictionRanges
-from symbound.suprema.fallback.quantity import ABOVE, BELOW, Bound, Quantity
+from symbound.suprema.fallback.quantity import ABOVE, BELOW, Bound, Quantity, at_each_point
 
 _CASES = 4  # of a union, whose members are tried
 
@@ -63,6 +64,10 @@ class LeastCost(Quantity):
     def outside_names(self) -> set[str]:
         return super().outside_names | self.setting._more.names
 
+    @property
+    def score(self) -> sp.Expr:
+        return objective_written(self.task)
+
     def opening(self) -> Proof:
         return opened_fit(self.task)
 
@@ -87,24 +92,29 @@ class LeastCost(Quantity):
         task, prediction = self.task, sp.Dummy(real=True)
         ranges = PredictionRanges.of(self.hypotheses, self._labelled_setting())
         loss, anything = task.context.loss(prediction, TARGET), [Span()] * len(task.rows)
+        phi = function_of([FUNCTION], task.cost._written(at_point(FUNCTION), TARGET))
         for spans, words in ((anything, say("Allow any prediction.")), (ranges.spans, ranges.in_words())):
-            least = sp.Add(*(span.low for span in ranges.through(loss, {prediction: spans}))) / task.size
+            lows = [span.low for span in ranges.through(loss, {prediction: spans})]
             reason = say("{} At best, each point gets the one that costs least.", words)
             reason += say(" The penalty is not negative.") if task.ridge != 0 else ()
-            yield self.bound(BELOW, least, POINT_BY_POINT, reason)
+            use = at(F=CLASS, phi=phi, a=at_each_point(lows))
+            yield self.bound(BELOW, sp.Add(*lows) / task.size, POINT_BY_POINT, reason, use)
         if task.ridge == 0:
-            most = sp.Add(*(span.high for span in ranges.through(loss, {prediction: ranges.spans})))
+            highs = [span.high for span in ranges.through(loss, {prediction: ranges.spans})]
             reason = say("{} At worst, each point gets the one that costs most.", ranges.in_words())
-            yield self.bound(ABOVE, most / task.size, POINT_BY_POINT, reason)
+            use = at(F=CLASS, phi=phi, b=at_each_point(highs))
+            yield self.bound(ABOVE, sp.Add(*highs) / task.size, POINT_BY_POINT, reason, use)
 
     def _from_members(self) -> Iterator[Bound]:
         task = self.task
         for case in task.family.cases[:_CASES]:
             for point in self._points(case):
-                cost = nt.ends(mean_cost(task, Fit(substitute(case.formula, point), point)))[2]
+                member = substitute(case.formula, point)
+                cost = nt.ends(mean_cost(task, Fit(member, point)))[2]
                 chosen = written_point(case.pinned | point) if case.pinned or point else case.formula
                 reason = say("Keep only the hypothesis with {}.", chosen)
-                yield self.bound(ABOVE, cost + task.ridge * case.penalty(point), SUBCLASS, reason)
+                use = self.inclusion(nt.Braces(member))
+                yield self.bound(ABOVE, cost + task.ridge * case.penalty(point), SUBCLASS, reason, use)
 
     def _labelled_setting(self) -> Setting:
         setting = self.side_setting()

@@ -15,6 +15,7 @@ from symbound.learning.fitting.exact_matrices import simplest, times, transposed
 from symbound.learning.fitting.family import ClassCase
 from symbound.learning.fitting.fit_notation import (
     SHOWN_ROWS,
+    at_solution,
     in_one_form,
     least,
     matrix,
@@ -142,7 +143,15 @@ class Solution:
         )
         checked = [] if all(map(is_free, self.case.sets)) else [say("{} meets the constraints", self._best)]
         left = nt.Terms(_SQUARE, nt.Product(-1, *self._explained))
-        proof.equals(self._mean(left), NORMAL_EQUATIONS, reason, checked=checked, equations=self._values())
+        use = at_solution(self._gram, _MOMENT, _SQUARE, self._best, self.case)
+        proof.equals(
+            self._mean(left),
+            NORMAL_EQUATIONS,
+            reason,
+            checked=checked,
+            equations=self._values(),
+            bindings=[use],
+        )
 
     def _two_terms(self, proof: Proof) -> None:
         """Add the steps that evaluate yᵀy - ŵᵀXᵀy. Rational terms are shown before they are subtracted."""

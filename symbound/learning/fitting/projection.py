@@ -7,13 +7,14 @@ from symbound.derivation import notation as nt
 from symbound.derivation.name_clashes import AuxiliarySymbol
 from symbound.derivation.notation import probability_nodes as st
 from symbound.derivation.notation.matrix_nodes import Transposed
-from symbound.derivation.steps import Equation, Proof, say
+from symbound.derivation.steps import Equation, Proof, at, say
 from symbound.errors import TooLargeError, UnsupportedError
 from symbound.language.numbers import substitute
 from symbound.learning.fitting.convex_losses import convex_loss_name
 from symbound.learning.fitting.exact_matrices import simplest
 from symbound.learning.fitting.family import ClassCase
 from symbound.learning.fitting.fit_notation import (
+    at_solution,
     matrix,
     readable_value,
     vector,
@@ -86,6 +87,7 @@ def _write(goal: BestInClass, case: ClassCase, quadratic: Quadratic, found: Mini
     moment = st.Overline(_MOMENT) if is_taken else _MOMENT
     target = nt.terms(_LABEL, in_plain_inputs(-offset, setting))
     square = st.Expectation(nt.Power(target, 2))
+    columns = nt.row([in_plain_inputs(each, setting) for each in features])
 
     def objective(w: sp.Expr) -> sp.Expr:
         return nt.Terms(nt.Product(Transposed(w), GRAM, w), nt.Product(-2, Transposed(moment), w), square)
@@ -93,7 +95,7 @@ def _write(goal: BestInClass, case: ClassCase, quadratic: Quadratic, found: Mini
     reason = say(
         "The formula is linear in {}, with the features {}. Write {} and {}.",
         written_weights(case),
-        nt.Chain(_FEATURES, "=", nt.row([in_plain_inputs(each, setting) for each in features])),
+        nt.Chain(_FEATURES, "=", columns),
         nt.Chain(GRAM, "=", st.Expectation(nt.Product(_FEATURES, Transposed(_FEATURES)))),
         nt.Chain(moment, "=", st.Expectation(nt.Product(target, _FEATURES))),
     )
@@ -101,7 +103,9 @@ def _write(goal: BestInClass, case: ClassCase, quadratic: Quadratic, found: Mini
     values = [] if shown is None else [Equation(GRAM, shown)]
     values += [Equation(moment, vector(quadratic.moment)), Equation(square, readable_value(quadratic.square))]
     least = st.Extremum("inf", nt.Row(objective(case.weights)), case.weights)
-    proof.equals(least, SECOND_MOMENTS, reason, equations=values)
+    proof.equals(
+        least, SECOND_MOMENTS, reason, equations=values, bindings=[at(w=case.weights, u=columns, z=target)]
+    )
 
     weights = [Equation(best, vector(list(map(simplest, found.point))))]
     if found.how == "free":
@@ -110,7 +114,8 @@ def _write(goal: BestInClass, case: ClassCase, quadratic: Quadratic, found: Mini
             "This is convex, so it is least where its gradient is zero: at a solution of {}.", system
         )
         after = nt.Terms(square, nt.Product(-1, Transposed(moment), best))
-        proof.equals(after, NORMAL_EQUATIONS, reason, equations=weights)
+        use = at_solution(GRAM, moment, square, best, case)
+        proof.equals(after, NORMAL_EQUATIONS, reason, equations=weights, bindings=[use])
     else:
         free = vector(list(map(simplest, found.free)))
         reason = say("Without the constraints, the best weights would be {}. ", free)

@@ -205,19 +205,20 @@ class Ball(RoundSet):
             nt.Chain(nt.Norm(nt.Row(*units), self.p), relation_mark(self.operator), self.radius), *cuts
         )
 
-    def written_support(self, v: Vector) -> sp.Expr:
+    def _written_pulls(self, v: Vector) -> sp.Expr:
         pulls = [
             nt.product(scale, (nt.Largest if sign > 0 else nt.Smallest)(v_j, 0) if sign and v_j != 0 else v_j)
             for v_j, scale, sign in zip(v, self.scales, self.signs)
         ]
-        spread = nt.product(factored(self.radius), nt.Norm(nt.Row(*pulls), self.q))
+        return nt.Row(*pulls)
+
+    def written_support(self, v: Vector) -> sp.Expr:
+        spread = nt.product(factored(self.radius), nt.Norm(self._written_pulls(v), self.q))
         return nt.terms(nt.combination(self.middle, v), spread)
 
     def instance(self, v: Vector) -> Instance:
-        is_plain = (
-            not (any(self.middle) or any(self.signs)) and set(self.scales) == {1} and self.operator == "<="
-        )
-        return dual_norm_at(nt.Row(*v), self.p, self.radius) if is_plain else ()
+        """In its own units and from its middle, the ball is a plain one. For p < 1, its hull has p = 1."""
+        return dual_norm_at(self._written_pulls(v), sp.S.One if self.q is sp.oo else self.p, self.radius)
 
     def explanation(self, v: Vector) -> Prose:
         words: Prose = ()

@@ -8,6 +8,7 @@ import sympy as sp
 from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.name_clashes import AuxiliarySymbol
+from symbound.derivation.notation.matrix_nodes import Array
 from symbound.derivation.notation.textbook_form import factored, relation_mark
 from symbound.derivation.steps import Instance, Prose, at, say
 from symbound.lemmas.support_lemmas import SUPPORT_ELLIPSOID
@@ -88,8 +89,10 @@ class Ellipsoid(RoundSet):
         return nt.terms(nt.combination(self.middle, v), spread)
 
     def instance(self, v: Vector) -> Instance:
-        if len(v) != 2 or self.null_space or self.operator != "<=":
-            return ()
+        if len(v) != 2 or self.null_space:
+            root = nt.Root(Array(*(nt.Row(*row) for row in self.matrix)))
+            z = nt.Row(*(nt.combination(row, v) for row in self.inverse))
+            return at(w=nt.Row(*self.symbols), c=nt.Row(*self.middle), u=root, z=z, B=self.radius)
         ((a, b), (_, c)), (p, q) = self.matrix, self.middle
         return at(u=v[0], v=v[1], p=p, q=q, a=a, b=b, c=c, B=self.radius)
 

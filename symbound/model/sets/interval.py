@@ -93,7 +93,8 @@ class Interval(ParameterSet):
         )
 
     def instance(self, v: Vector) -> Instance:
-        return () if self.rays else at(l=self.low, u=self.high, v=v[0])
+        ends = {"l": self.low, "u": self.high}
+        return at(**{name: end for name, end in ends.items() if not end.is_infinite}, v=v[0])
 
     def explanation(self, v: Vector) -> Prose:
         (w,), term = self.symbols, nt.Product(*self.symbols, *v)

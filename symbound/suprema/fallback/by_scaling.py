@@ -8,12 +8,12 @@ import sympy as sp
 
 from symbound.derivation import notation as nt
 from symbound.derivation.result import Result
-from symbound.derivation.steps import Equation, Prose, listed, mapped, say
+from symbound.derivation.steps import Equation, Prose, at, listed, mapped, say
 from symbound.lemmas.arithmetic_lemmas import EVALUATION
 from symbound.lemmas.supremum_lemmas import HOMOGENEITY
 from symbound.model.fixed_constants import with_constants
 from symbound.model.homogeneity import Stretch, stretch_by
-from symbound.suprema.fallback.quantity import Finding, Quantity
+from symbound.suprema.fallback.quantity import Finding, Quantity, class_definitions
 from symbound.suprema.rewrites import CLASS
 
 UNIT = nt.Script("U")
@@ -41,14 +41,14 @@ def scaled(quantity: Quantity, answer: Callable[[Quantity], Result]) -> Finding 
 
     proof = quantity.opening()
     start, over_unit = proof.steps[:1], _about_unit(proof.current)
-    stated = [given for given in inner.derivation.givens if given.label in ("Class", "Combined class")]
-    definitions = [Equation(*_about_unit(given.formula).args[::2]) for given in stated if given.formula]
+    definitions = [Equation(*_about_unit(each)) for each in class_definitions(inner)]
     proof.equals(
         nt.product(size, over_unit),
         HOMOGENEITY,
         _reason(list(stretches), moves, factor),
         checked=[(nt.Chain(symbol, ">", 0),) for symbol in stretches if symbol.is_positive],
         equations=definitions,
+        bindings=[at(F=CLASS, G=UNIT, c=factor)],
     )
     proof.steps += _about_unit(inner.derivation.steps[len(start) :])
     last = inner.derivation[-1].right

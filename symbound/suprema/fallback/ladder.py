@@ -19,7 +19,15 @@ from symbound.model.nested_classes import includes_zero, nesting_in
 from symbound.model.spans import Span, span_of
 from symbound.numerics.facts import Facts
 from symbound.numerics.rounding import short_decimal
-from symbound.suprema.fallback.quantity import ABOVE, BELOW, Bound, Finding, Quantity, short_end
+from symbound.suprema.fallback.quantity import (
+    ABOVE,
+    BELOW,
+    Bound,
+    Finding,
+    Quantity,
+    short_end,
+    written_class,
+)
 from symbound.suprema.fallback.two_sided import ends_of, finding, with_steps, worth_stating
 from symbound.suprema.rewrites import CLASS
 
@@ -198,7 +206,8 @@ def _without_limits(ladder: _Ladder) -> Iterator[Bound]:
                     CLASS,
                     quantity.noun,
                 )
-                yield quantity.bound(side, short_end(found, side), SUBCLASS, reason)
+                use = quantity.inclusion(CLASS, written_class(found))
+                yield quantity.bound(side, short_end(found, side), SUBCLASS, reason, use)
 
 
 def _reason(quantity: Quantity, constant: sp.Symbol, nesting: int, has_bounds: bool) -> Prose:

@@ -1,7 +1,7 @@
 """What the fallback needs to know of a complexity, a supremum or a least cost."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, ClassVar, Self
@@ -11,12 +11,14 @@ import sympy as sp
 from symbound.derivation import notation as nt
 from symbound.derivation.notation.textbook_form import textbook
 from symbound.derivation.result import Result
-from symbound.derivation.steps import Given, Lemma, Proof, Prose, Step
+from symbound.derivation.steps import Given, Instance, Lemma, Proof, Prose, Step, at
 from symbound.model.class_tree import FunctionClass
 from symbound.model.sample import Sample
 from symbound.model.setting import Setting
 from symbound.numerics.effort import Effort
 from symbound.numerics.rounding import short_decimal, without_floats
+from symbound.solving.lemma_filling import function_of
+from symbound.suprema.rewrites import CLASS, FUNCTION
 
 BELOW, ABOVE = -1, 1
 _DIGITS, _FINEST = 3, sp.Rational(1, 10**9)
@@ -68,6 +70,11 @@ class Quantity(ABC):
     @abstractmethod
     def setting(self) -> Setting:
         """The setting in which the fallback's own steps are written."""
+
+    @property
+    @abstractmethod
+    def score(self) -> sp.Expr:
+        """What the best function f makes largest, or least."""
 
     @abstractmethod
     def opening(self) -> Proof:
@@ -127,7 +134,7 @@ class Quantity(ABC):
         twin.knowledge = self.setting.knowledge
         return twin
 
-    def bound(self, side: int, value: sp.Expr, lemma: Lemma, reason: Prose) -> Bound:
+    def bound(self, side: int, value: sp.Expr, lemma: Lemma, reason: Prose, *uses: Instance) -> Bound:
         """A bound that one step shows."""
         proof = Proof(self.opening().current)
         if value.is_number and value.is_finite and not (value.is_Rational and value.q < 100):
@@ -135,8 +142,30 @@ class Quantity(ABC):
             shown = nt.Decimal(value)
         else:
             shown = textbook(value)
-        proof.advance("≤" if side == ABOVE else "≥", shown, lemma, reason)
+        proof.advance("≤" if side == ABOVE else "≥", shown, lemma, reason, bindings=uses)
         return Bound(side, value, tuple(proof.steps))
+
+    def inclusion(self, part: sp.Expr, whole: sp.Expr = CLASS) -> Instance:
+        """The values of the lemma by which no part of a class has a better function than the whole."""
+        return at(F=part, G=whole, a=function_of([FUNCTION], self.score))
+
+
+def written_class(result: Result) -> sp.Expr:
+    """The class of a result, with the formulas of its parts in place of their names."""
+    stated = dict(class_definitions(result))
+    # A class of all functions into a set has no formula. It is the first part of what it was taken from.
+    return stated.get(CLASS, nt.Script("F1")).xreplace(stated)
+
+
+def class_definitions(result: Result) -> list[tuple[sp.Expr, sp.Expr]]:
+    """The name and the formula of each class that a result states."""
+    stated = (given for given in result.derivation.givens if given.label in ("Class", "Combined class"))
+    return [given.formula.args[::2] for given in stated if given.formula]
+
+
+def at_each_point(values: Sequence[sp.Expr]) -> sp.Expr:
+    """Write a function by its values on the sample."""
+    return values[0] if len(set(values)) == 1 else nt.Row(*values)
 
 
 def short_end(result: Result, side: int) -> sp.Expr:

@@ -12,7 +12,7 @@ from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import INPUT, POINT, SIGMA
 from symbound.derivation.result import Result
-from symbound.derivation.steps import Given, Proof, say
+from symbound.derivation.steps import Given, Proof, at, say
 from symbound.errors import UnsupportedError
 from symbound.lemmas.proof_lemmas import SUBCLASS
 from symbound.lemmas.supremum_lemmas import POINT_BY_POINT, SUPREMUM
@@ -22,13 +22,24 @@ from symbound.model.function_classes import FiniteClass
 from symbound.model.labels import Coding, coding_givens, recoded
 from symbound.model.problem_statement import setting_givens
 from symbound.model.setting import Setting
+from symbound.solving.lemma_filling import function_of
 from symbound.suprema.conventions import Convention
 from symbound.suprema.fallback.few_members import few_members
 from symbound.suprema.fallback.prediction_ranges import PredictionRanges
-from symbound.suprema.fallback.quantity import ABOVE, BELOW, Bound, Quantity, short_end
+from symbound.suprema.fallback.quantity import (
+    ABOVE,
+    BELOW,
+    Bound,
+    Quantity,
+    at_each_point,
+    short_end,
+    written_class,
+)
 from symbound.suprema.fallback.subclasses import ROUNDING, good_rows, without_hulls
 from symbound.suprema.loss_classes import loss_coding
 from symbound.suprema.rewrites import CLASS, FUNCTION, over_class
+
+_TERM = nt.product(SIGMA[POINT], nt.Call(FUNCTION, INPUT[POINT]))
 
 
 def opened_supremum(written: sp.Expr) -> Proof:
@@ -65,6 +76,12 @@ class SignedQuantity(Quantity):
     def ranges(self) -> PredictionRanges:
         return PredictionRanges.of(self.hypotheses, self.side_setting())
 
+    @property
+    def score(self) -> sp.Expr:
+        total = nt.Total(_TERM, POINT, self.setting.size)
+        body = nt.Bars(total) if self.convention.is_absolute else total
+        return nt.product(self.convention.factor(self.setting.size), body)
+
     def circumstances(self) -> list[Given]:
         return [*setting_givens(self.setting), *coding_givens(self._coding), self.convention.given()]
 
@@ -92,9 +109,8 @@ class SignedQuantity(Quantity):
     def _below(self, part: FunctionClass, words: str, error: sp.Expr) -> Bound:
         found = self.coarsely(part, self.effort.deadline.left).computed()
         reason = say("{} The {} of what is left can be computed.", words, self.noun)
-        bound = self.bound(
-            BELOW, short_end(replace(found, lower=found.lower - error), BELOW), SUBCLASS, reason
-        )
+        value = short_end(replace(found, lower=found.lower - error), BELOW)
+        bound = self.bound(BELOW, value, SUBCLASS, reason, self.inclusion(written_class(found)))
         return replace(bound, is_sampled=found.confidence != 1)
 
 
@@ -105,10 +121,7 @@ class SupremumQuantity(SignedQuantity):
     title, noun = "Supremum", "supremum"
 
     def opening(self) -> Proof:
-        size = self.setting.size
-        total = nt.Total(nt.product(SIGMA[POINT], nt.Call(FUNCTION, INPUT[POINT])), POINT, size)
-        body = nt.Bars(total) if self.convention.is_absolute else total
-        return opened_supremum(over_class(CLASS, nt.product(self.convention.factor(size), body)))
+        return opened_supremum(over_class(CLASS, self.score))
 
     def state(self) -> list[Given]:
         return self.ranges.givens
@@ -122,9 +135,17 @@ class SupremumQuantity(SignedQuantity):
         terms = [span if sign > 0 else -span for sign, span in zip(signs, spans)]
         total = sum(terms[1:], terms[0])
         total = total.absolute(self.setting.facts) if self.convention.is_absolute else total
+        ends = {
+            side: at(F=CLASS, phi=function_of([FUNCTION], _TERM), **{name: at_each_point(values)})
+            for side, name, values in (
+                (BELOW, "a", [k.low for k in terms]),
+                (ABOVE, "b", [k.high for k in terms]),
+            )
+        }
         for side, end, word in ((BELOW, total.low, "smallest"), (ABOVE, total.high, "largest")):
             reason = say("{} Give each point the one that makes the sum {}.", self.ranges.in_words(), word)
-            yield self.bound(side, self._scale * end, POINT_BY_POINT, reason)
+            uses = ends.values() if self.convention.is_absolute else [ends[side]]
+            yield self.bound(side, self._scale * end, POINT_BY_POINT, reason, *uses)
         yield from self._from_member(signs)
         yield from self.from_subclass(signs)
 
@@ -140,4 +161,4 @@ class SupremumQuantity(SignedQuantity):
             reason = say(
                 "One of the functions has {}.", nt.Chain(nt.Call(FUNCTION, INPUT[POINT]), "=", member)
             )
-            yield self.bound(BELOW, self._scale * total, SUBCLASS, reason)
+            yield self.bound(BELOW, self._scale * total, SUBCLASS, reason, self.inclusion(nt.Braces(member)))

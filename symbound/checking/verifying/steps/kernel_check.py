@@ -140,14 +140,23 @@ class KernelCheck:
         return all(are_general)
 
     def _show(self, step: Step, claim: Claim, facts: Sequence[Term]) -> bool:
-        """Raise unless the claim follows from the step's lemma. Return whether it holds for all samples."""
+        """Raise unless the kernel shows the claim. Return whether it holds for all samples."""
+        if any(step.bindings):
+            with suppress(*GIVES_UP):
+                return self._show_as_cited(step, claim, facts)
+        # The kernel may not be able to read the values, and yet need no lemma.
+        return self._show_as_cited(replace(step, bindings=()), claim, facts)
+
+    def _show_as_cited(self, step: Step, claim: Claim, facts: Sequence[Term]) -> bool:
         left, relation, right = claim
         if _is_long(claim):
             raise NotShown("it is too long")
         if relation == "≈":
             if not isinstance(right, nt.Within):
                 raise NotShown("an estimate carries no guarantee")
-            ends = [self._show(step, (left, mark, end), facts) for mark, end in zip("≥≤", right.args[1:])]
+            ends = [
+                self._show_as_cited(step, (left, mark, end), facts) for mark, end in zip("≥≤", right.args[1:])
+            ]
             return all(ends)
         kernel, own = self.kernel, replace(step, left=left, relation=relation, right=right)
         reader = kernel.reader

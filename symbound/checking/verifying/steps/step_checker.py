@@ -59,6 +59,11 @@ class StepChecker:
         return theorem_check.applied_in(self.instances.result)
 
     @cached_property
+    def _has_bindings(self) -> bool:
+        """False for a result that version 0.1.0 saved."""
+        return any(step.bindings for step in self.instances.result.derivation)
+
+    @cached_property
     def _small_worlds(self) -> list[ProblemInstance]:
         problem = self.instances.problem
         is_large = problem.size is not None and problem.size.is_Integer and problem.size > _FEW
@@ -84,7 +89,9 @@ class StepChecker:
         if before and before[0].edition != self.scopes[0].edition:
             self.facts.settle()
         try:
-            cited(step)
+            lemma = cited(step)
+            if self._has_bindings and not step.bindings and (lemma.forms or lemma.is_rule):
+                raise WrongLemma(f"the step records no use of {lemma.name}, so it cites the wrong lemma")
             return self._whole(step, subject, so_far)
         except WrongLemma as fault:
             return Verdict("failed", str(fault))
