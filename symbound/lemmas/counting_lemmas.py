@@ -78,8 +78,10 @@ BOTH_HALVES = Lemma(
 VC_SINE = Lemma(
     "vc-sine",
     "Sets of every size are shattered",
-    "The signs of sin(2^i t) for i = 0, 1, 2, ... are the binary digits of t/(2π), so they can be anything.",
-    ("the frequency can be any small positive number",),
+    "If a label is a periodic function of wx that takes each value on some interval, and w ranges over an "
+    "interval, then points that grow fast enough are shattered.",
+    formerly="The signs of sin(2^i t) for i = 0, 1, 2, ... are the binary digits of t/(2π), so they can be "
+    "anything.",
 )
 SUBDIVISION = Lemma(
     "subdivision",

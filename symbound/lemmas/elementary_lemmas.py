@@ -19,7 +19,8 @@ _AT_MOST = "A mean is at most a bound on its terms."
 MEAN_IN_RANGE = Lemma(
     "mean-in-range",
     "A mean lies in the range",
-    "If all members of a class have values of at most b, so have their means, on the sample and at a new point.",
+    "If all members of a class have values of at most b, so have their means, on the sample and at a new "
+    "point.",
     forms=(
         Form("risk(erm(F)) <= b", "F <= b", _AT_MOST),
         Form("inf(mean(f), f in F) <= b", "F <= b", _AT_MOST),

@@ -21,7 +21,7 @@ from symbound.language.from_sympy import as_text
 from symbound.language.parser import parse_formula
 from symbound.language.syntax import Node
 from symbound.language.to_sympy import Reader
-from symbound.language.unparse import plain
+from symbound.language.unparse import as_operand, plain
 from symbound.model.aliases import Formula
 from symbound.model.composition import COSTS, cost_formula, cost_text, outer_function, substitute_for_f
 from symbound.model.constants import Constants
@@ -31,8 +31,8 @@ from symbound.model.declaration import coordinate_of
 class FunctionClass(ABC):
     """The base of every hypothesis class.
 
-    Classes combine as `F + G`, `F - G`, `3 * F`, `-F` and the union `F | G`. Each operand picks its own
-    member, so `F - F` holds all differences.
+    Classes combine as `F + G`, `F - G`, `F + 3`, `3 * F`, `-F` and the union `F | G`. Each operand picks its
+    own member, so `F - F` holds all differences.
 
     Examples
     --------
@@ -53,11 +53,22 @@ class FunctionClass(ABC):
     _composed_from: "tuple[FunctionClass, bool | None] | None" = None
     _NO_FORMULA: ClassVar[Words] = "A black box has only an estimate of its own complexity. Ask for that."
 
-    def __add__(self, other: "FunctionClass") -> "FunctionClass":
-        return Sum.of(self, as_class(other))
+    def __add__(self, other: "FunctionClass | Formula") -> "FunctionClass":
+        return Sum.of(self, other) if isinstance(other, FunctionClass) else self._shifted("+", other)
 
-    def __sub__(self, other: "FunctionClass") -> "FunctionClass":
-        return self + -as_class(other)
+    __radd__ = __add__
+
+    def __sub__(self, other: "FunctionClass | Formula") -> "FunctionClass":
+        return self + -other if isinstance(other, FunctionClass) else self._shifted("-", other)
+
+    def __rsub__(self, other: Formula) -> "FunctionClass":
+        return -self + other
+
+    def _shifted(self, sign: str, amount: Formula) -> "FunctionClass":
+        shift = constant_formula(amount, "The shift")
+        if shift.names().keys() - {"pi"}:
+            return Shift.of(self, argument=amount if sign == "+" else f"-{as_operand(shift)}")
+        return self.compose(f"f {sign} {as_operand(shift)}")
 
     def __or__(self, other: "FunctionClass") -> "FunctionClass":
         return Union.of(self, as_class(other))
@@ -69,6 +80,49 @@ class FunctionClass(ABC):
 
     def __neg__(self) -> "FunctionClass":
         return self * -1
+
+    def intersections(self, other: "FunctionClass") -> "FunctionClass":
+        """Return the classifiers that are positive where a member of each class is: x ↦ min(f(x), g(x)).
+
+        Parameters
+        ----------
+        other
+            The second class.
+
+        Returns
+        -------
+        FunctionClass
+
+        Examples
+        --------
+        >>> import symbound as sb
+        >>> rays = sb.classes.thresholds()
+        >>> sb.vc_dimension(rays.intersections(-rays)).value
+        2
+        """
+        return Intersections.of(self, as_class(other))
+
+    def unions(self, other: "FunctionClass") -> "FunctionClass":
+        """Return the classifiers that are positive where a member of either class is: x ↦ max(f(x), g(x)).
+
+        `F | G` is another thing: the members of F together with those of G.
+
+        Parameters
+        ----------
+        other
+            The second class.
+
+        Returns
+        -------
+        FunctionClass
+
+        Examples
+        --------
+        >>> import symbound as sb
+        >>> sb.vc_dimension(sb.classes.intervals().unions(sb.classes.intervals())).value
+        4
+        """
+        return Unions.of(self, as_class(other))
 
     def hull(self) -> "FunctionClass":
         """Return the convex hull: all convex combinations of the class's functions.
@@ -292,16 +346,37 @@ class Sum(Pointwise):
         return replace(_MEMBER, kind="add", children=tuple(members), text="")
 
 
-class Scale(Pointwise):
-    key, argument_key = "scale", "by"
+class Intersections(Pointwise):
+    key, arity, member = "intersections", 2, "min(f1, f2)"
+
+
+class Unions(Pointwise):
+    key, arity, member = "unions", 2, "max(f1, f2)"
+
+
+class _ByConstant(Combination):
+    argument_key = "by"
     argument: Node
+    role: ClassVar[str]  # of the constant, in an error
 
     @classmethod
     def of(cls, *parts: FunctionClass, argument: Any = None, constants: Any = None) -> FunctionClass:
-        factor = constant_formula(argument, "The factor")
+        value = constant_formula(argument, cls.role)
         return cls(
-            *parts, argument=factor, own=Constants.declare(constants).including(factor.names(), (), argument)
+            *parts, argument=value, own=Constants.declare(constants).including(value.names(), (), argument)
         )
+
+
+class Shift(_ByConstant, Pointwise):
+    key, role = "shift", "The shift"
+
+    @cached_property
+    def formula(self) -> Node:
+        return Node("add", self.argument.place, (replace(_MEMBER, text=hole(0)), self.argument))
+
+
+class Scale(_ByConstant, Pointwise):
+    key, role = "scale", "The factor"
 
     @cached_property
     def formula(self) -> Node:

@@ -1,7 +1,7 @@
 """A class with two outputs, as one condition on the point and the parameters."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import islice, product
 from math import prod
 
@@ -11,17 +11,17 @@ from symbound import limits
 from symbound.language.numbers import substitute
 from symbound.language.to_sympy import Requirement, compare
 from symbound.model.exact_ranges import Point as Point
+from symbound.model.plain_comparisons import plain_comparison
 from symbound.model.recognition.constraints import (
     Among,
     Constraint,
-    Relation,
     all_equal,
     check_listable,
     comparisons_in,
     conjuncts,
 )
 from symbound.numerics.facts import Facts
-from symbound.numerics.functions import primitive_of
+from symbound.numerics.piecewise import choice
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,11 @@ class Branch:
     parameters: tuple[sp.Symbol, ...]
     constraints: tuple[sp.Basic, ...]
     pinned: Point
+    back: Callable[[Point], Point] = field(default=dict, compare=False)  # if it has new parameters
+
+    def declared(self, point: Point) -> Point:
+        """The values of the declared parameters, given those of this branch."""
+        return {w: value for w, value in self.back(point).items() if not w.is_Dummy} | self.pinned
 
 
 @dataclass(frozen=True)
@@ -126,6 +131,7 @@ def as_classifier(
     facts: Facts,
 ) -> Classifier | None:
     """Read a formula as a classifier, or return None unless its form shows at most two values."""
+    formula = formula.replace(lambda k: k.is_Pow and k.base == -1 and k.exp.is_integer, _by_parity)
     outside = formula.xreplace({case: sp.Dummy() for case in formula.atoms(sp.Piecewise)})
     finite = [c for c in constraints if isinstance(c, Among) and not c.is_hull and outside.has(*c.symbols)]
     listed = {symbol for each in finite for symbol in each.symbols}
@@ -142,28 +148,15 @@ def as_classifier(
     if outputs is None:
         return None
     condition = sp.Or(*conditions.get(outputs[1], ()))
-    condition = condition.xreplace({test: _unwrapped(test) for test in comparisons_in(condition)})
+    known = facts.given(each for each in constraints if not isinstance(each, Among))
+    condition = condition.xreplace(
+        {k: plain_comparison(k, parameters, known) for k in comparisons_in(condition)}
+    )
     return Classifier(condition, outputs, tuple(parameters), tuple(constraints), tuple(requirements))
 
 
-def _unwrapped(comparison: sp.Basic) -> sp.Basic:
-    """Undo the monotone functions around a comparison's formula: sigmoid(u) >= 1/2 becomes u >= 0."""
-    relation, facts = Relation.of(comparison), Facts()
-    level, moving = relation.excess.as_independent(*relation.excess.free_symbols, as_Add=True)
-    scale, core = moving.as_independent(*moving.free_symbols, as_Add=False)
-    if not (core.free_symbols and level.is_number and facts.nonzero(scale)):
-        return comparison
-    target, side = -level / scale, facts.sign(scale)
-    if core.is_Pow and core.exp == -1 and core.base.is_positive and facts.positive(target):
-        excess = 1 / target - core.base
-    elif (function := primitive_of(core)) and function.inverse and function.is_monotone and function.is_total:
-        low, high = function.values
-        if not (facts.positive(target - low) and facts.positive(high - target)):
-            return comparison
-        excess = function.direction * (core.args[0] - function.inverse(target))
-    else:
-        return comparison
-    return _unwrapped(compare(side * excess, relation.operator, sp.S.Zero))
+def _by_parity(power: sp.Expr) -> sp.Expr:
+    return choice(compare(power.exp, "=", 2 * sp.floor(power.exp / 2)), 1, -1)
 
 
 def output_pair(values: Sequence[sp.Expr], facts: Facts) -> tuple[sp.Expr, sp.Expr] | None:

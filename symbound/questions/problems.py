@@ -93,7 +93,8 @@ def _structured(declared: Mapping[str, Any]) -> FunctionClass:
     if not kind or not isinstance(parts, list) or not parts or kind.arity not in (None, len(parts)):
         raise InputError(
             "A class is a formula, or has 'predictions', a 'kernel', 'norms', a 'size', 'vc_dimension' or "
-            "'growth', or a list in 'sum', 'union', 'scale', 'hull' or 'compose'."
+            "'growth', or a list in 'sum', 'union', 'intersections', 'unions', 'scale', 'shift', 'hull' or "
+            "'compose'."
         )
     check_keys(declared, (kind.key, "constants", *filter(None, [kind.argument_key])))
     for part in parts:

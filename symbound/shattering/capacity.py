@@ -12,6 +12,7 @@ from symbound.derivation.steps import Proof, Prose, at, listed, renamed, say
 from symbound.errors import InputError, UnsupportedError, argument
 from symbound.language.to_sympy import Reader
 from symbound.lemmas.arithmetic_lemmas import EVALUATION
+from symbound.lemmas.combination_lemmas import COUNT_OF_PARTS
 from symbound.lemmas.counting_lemmas import DECLARED_GROWTH
 from symbound.lemmas.size_lemmas import (
     GROWTH_FUNCTION,
@@ -92,7 +93,7 @@ class Capacity:
         return growth_function(self.hypotheses, dimension=self._dimension, timeout=self.timeout)
 
     @cached_property
-    def _vc(self) -> tuple[sp.Expr, Prose]:
+    def vc_bound(self) -> tuple[sp.Expr, Prose]:
         if (stated := self.stated("vc_dimension")) is not None:
             return stated, say("The VC dimension is declared to be at most {}.", stated)
         if (size := self.stated("size")) is not None:
@@ -110,6 +111,26 @@ class Capacity:
         why = [step.reason for step in found.derivation if step.relation == "≤"]
         reason = listed([say("The VC dimension is at most {}.", found.upper), *why[-1:]], " ")
         return found.upper.xreplace(self._own_names), self._reworded(reason)
+
+    def growth_bound(self, size: sp.Expr) -> tuple[sp.Expr, Prose]:
+        """Bound the number of labelings of `size` points, and say why."""
+        if not isinstance(self.hypotheses, AbstractClass):
+            found = self._growth
+            why = self._reworded(found.derivation[1].reason)
+            return _with_binomial_sums(found.upper).xreplace(self._own_names).xreplace({SIZE: size}), why
+        options = []
+        if (dimension := self.stated("vc_dimension")) is not None:
+            options.append(
+                (nt.Binomials(size, dimension), say("Use Sauer's lemma, with the dimension {}.", dimension))
+            )
+        if (members := self.stated("size")) is not None:
+            options.append((members, say("There are no more labelings than hypotheses.")))
+        if (formula := self.stated("growth")) is not None:
+            options.append(
+                (formula.xreplace({SIZE: size}), say("The growth is declared to be at most {}.", formula))
+            )
+        best = smallest((nt.plain(bound) for bound, _ in options), self.setting.facts)
+        return next(option for option in options if nt.plain(option[0]) == best)
 
     def log_growth(self, name: sp.Expr, written: sp.Expr, size: sp.Expr, form: str = "best") -> LogGrowth:
         """Bound the log of the growth function at `size` points. The steps show that number as `written`."""
@@ -154,13 +175,19 @@ class Capacity:
 
     def _by_formula(self, name: sp.Expr, written: sp.Expr, size: sp.Expr) -> LogGrowth:
         proof, found = Proof(st.Log(nt.Growth(name, written))), self._growth
-        formula = found.upper.replace(sp.Sum, lambda term, ends: BinomialSum(term.args[0], ends[2]))
+        formula = _with_binomial_sums(found.upper)
         steps = [step for step in found.derivation[1:] if step.lemma != EVALUATION]
         shown = (
             steps[-1].right if isinstance(formula, sp.Add | sp.Min) and formula.has(sp.binomial) else formula
         )
         relation = "=" if found.kind == "exact" else "≤"
         names, reason = self._own_names, self._reworded(steps[0].reason)
+        if steps[0].lemma == COUNT_OF_PARTS:  # the parts are numbered alike, under this class's letter
+            if not isinstance(name, nt.Script):
+                raise UnsupportedError("A part of a class is bounded through its own parts.")
+            both, letter = listed([step.reason for step in steps], " "), name.args[0].name
+            parts = {k: nt.Script(letter + k.args[0].name[1:]) for k in steps[0].right.atoms(nt.Script)}
+            reason = renamed(self._reworded(both), parts)
         line = st.Log(_at(shown.xreplace(names), written))
         uses = renamed(steps[0].bindings, {**names, CLASS: name, SIZE: written})
         proof.advance(relation, line, steps[0].lemma, reason, bindings=uses)
@@ -169,7 +196,7 @@ class Capacity:
         return LogGrowth(proof, "the exact growth function" if found.kind == "exact" else bound)
 
     def _by_sauer(self, name: sp.Expr, written: sp.Expr, size: sp.Expr, form: str) -> LogGrowth:
-        d, why = self._vc
+        d, why = self.vc_bound
         proof = Proof(st.Log(nt.Growth(name, written)))
         use = at(**two_valued(name, self.hypotheses, self.setting), m=written, d=d)
         proof.at_most(st.Log(nt.Binomials(written, d)), SAUER_SHELAH, why, bindings=[use])
@@ -235,3 +262,7 @@ def _conclude(proof: Proof, relation: str, value: sp.Expr) -> None:
 
 def _at(formula: sp.Expr, written: sp.Expr) -> sp.Expr:
     return formula.xreplace({SIZE: nt.plain(written)})
+
+
+def _with_binomial_sums(count: sp.Expr) -> sp.Expr:
+    return count.replace(sp.Sum, lambda term, ends: BinomialSum(term.args[0], ends[2]))

@@ -1,6 +1,6 @@
 """Read a class as a binary classifier, for questions about its labelings, growth and VC dimension."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -16,7 +16,7 @@ from symbound.errors import InputError, UndecidedError, UnsupportedError, argume
 from symbound.language.syntax import CONDITIONS
 from symbound.language.to_sympy import compare
 from symbound.model.abstract_classes import AbstractClass
-from symbound.model.class_tree import FunctionClass, Scale, Union, as_class
+from symbound.model.class_tree import FunctionClass, Pointwise, Union, as_class
 from symbound.model.classifier import Branch, Classifier, as_classifier, output_pair
 from symbound.model.function_classes import AllFunctions, FiniteClass, HypothesisClass
 from symbound.model.instance import instantiate
@@ -36,6 +36,8 @@ from symbound.model.value_sets import finite_values
 from symbound.shattering.labeling_masks import Inputs, LabelledPoints
 from symbound.shattering.labeling_search import check_classifier_defined, find_labelings
 from symbound.shattering.labeling_tables import listed_witnesses
+from symbound.shattering.normal_form import normal_branches
+from symbound.shattering.truth_tables import Outputs, joined_condition, operands, truth_table
 from symbound.solving.context import Context
 from symbound.solving.planner import Goal
 
@@ -60,7 +62,7 @@ class ClassifierProblem(Goal[LabelledPoints]):
 
     @cached_property
     def branches(self) -> list[Branch]:
-        return self.classifier.branches(self.facts)
+        return normal_branches(self.classifier, self.facts)
 
     @property
     def inputs(self) -> tuple[sp.Expr, ...]:
@@ -100,16 +102,20 @@ class ClassifierProblem(Goal[LabelledPoints]):
 
 
 def classifier_of(
-    hypotheses: FunctionClass, setting: Setting, dimension: int, givens: list[Given] | None = None
+    hypotheses: FunctionClass,
+    setting: Setting,
+    dimension: int,
+    givens: list[Given] | None = None,
+    name: sp.Expr = CLASS,
 ) -> Classifier:
     """Read a typed class as a classifier, or refuse it. The lines that state it are added to `givens`."""
-    named, givens = name_classes(hypotheses, CLASS), [] if givens is None else givens
+    named, givens = name_classes(hypotheses, name), [] if givens is None else givens
     classifier = _classifier(named, setting, dimension, givens)
     if not setting.facts.nonzero(gap := classifier.outputs[1] - classifier.outputs[0]):
         raise UndecidedError(
             f"The two outputs are equal if {gap} is 0. Rule that out with ", mentions.CONSTANTS, "."
         )
-    givens += combined_givens(named, CLASS)
+    givens += combined_givens(named, name)
     return classifier
 
 
@@ -124,31 +130,53 @@ def _classifier(named: Named, setting: Setting, dimension: int, givens: list[Giv
         if found is None:
             raise InputError(NOT_A_CLASSIFIER)
         return found
-    if not isinstance(hypotheses, Union | Scale):
+    if not isinstance(hypotheses, Union | Pointwise):
         raise UnsupportedError(
-            "This needs a classifier that is typed as a formula, or a union or multiple of such."
+            "This needs a classifier that is typed as a formula, or a union or a formula of such."
         )
-    parts = [_classifier(part, setting, dimension, givens) for part in named.parts]
-    if isinstance(hypotheses, Scale):
-        factor = setting.constant(hypotheses.argument)
-        if setting.facts.sign(factor) == 0:
-            raise InputError(NOT_A_CLASSIFIER)
-        low, high = (factor * output for output in parts[0].outputs)
-        return (
-            replace(parts[0], outputs=(low, high))
-            if setting.facts.positive(factor)
-            else replace(parts[0].negated(), outputs=(high, low))
-        )
+    inner = named.parts if isinstance(hypotheses, Union) else operands(named)
+    parts = [_classifier(part, setting, dimension, givens) for part in inner]
+    parameters = tuple(symbol for part in parts for symbol in part.parameters)
+    constraints = tuple(constraint for part in parts for constraint in part.constraints)
+    requirements = tuple(requirement for part in parts for requirement in part.requirements)
+    if isinstance(hypotheses, Pointwise):
+        table = truth_table(named, [part.outputs for part in parts], setting)
+        outputs = _two_outputs(table.values(), setting)
+        condition = joined_condition(table, outputs[1], [part.condition for part in parts])
+        return Classifier(condition, outputs, parameters, constraints, requirements)
     if len({part.outputs for part in parts}) > 1:
         raise InputError(NOT_A_CLASSIFIER)
     member, numbers = setting.parameter("member"), [sp.Integer(k + 1) for k in range(len(parts))]
     return Classifier(
         sp.Or(*(sp.And(compare(member, "=", k), part.condition) for k, part in zip(numbers, parts))),
         parts[0].outputs,
-        (member, *(symbol for part in parts for symbol in part.parameters)),
-        (Among((member,), tuple((k,) for k in numbers)), *(c for part in parts for c in part.constraints)),
-        tuple(requirement for part in parts for requirement in part.requirements),
+        (member, *parameters),
+        (Among((member,), tuple((k,) for k in numbers)), *constraints),
+        requirements,
     )
+
+
+def _two_outputs(values: Iterable[sp.Expr], setting: Setting) -> Outputs:
+    """Put the values in order, or refuse them unless they are two constants."""
+    distinct = list(dict.fromkeys(values))
+    if len(distinct) != 2 or sp.Tuple(*distinct).has(sp.Indexed):
+        raise InputError(NOT_A_CLASSIFIER)
+    first, second = distinct
+    if not (side := setting.facts.sign(second - first)):
+        raise InputError(NOT_A_CLASSIFIER)
+    return (first, second) if side > 0 else (second, first)
+
+
+def _outputs_by_parts(named: Named, setting: Setting) -> Outputs:
+    """The two outputs of a class that may have abstract parts."""
+    if isinstance(named.hypotheses, AbstractClass):
+        return sp.S.NegativeOne, sp.S.One
+    if isinstance(named.hypotheses, Union):
+        return _two_outputs((k for part in named.parts for k in _outputs_by_parts(part, setting)), setting)
+    if isinstance(named.hypotheses, Pointwise):
+        pairs = [_outputs_by_parts(part, setting) for part in operands(named)]
+        return _two_outputs(truth_table(named, pairs, setting).values(), setting)
+    return classifier_of(named.hypotheses, setting.twin(), some_dimension(setting)).outputs
 
 
 def output_values(hypotheses: FunctionClass, setting: Setting) -> set[sp.Expr]:
@@ -162,9 +190,9 @@ def output_values(hypotheses: FunctionClass, setting: Setting) -> set[sp.Expr]:
 
 def outputs_of(hypotheses: FunctionClass, setting: Setting) -> tuple[sp.Expr, sp.Expr] | None:
     """Return the two values that a class predicts, in order; None unless its form shows just two."""
-    if isinstance(hypotheses, AbstractClass):
-        return sp.S.NegativeOne, sp.S.One
     with suppress(InputError, UnsupportedError):
+        if any(isinstance(leaf, AbstractClass) for leaf in hypotheses._leaves()):
+            return _outputs_by_parts(name_classes(hypotheses, CLASS), setting)
         if isinstance(hypotheses, HypothesisClass) and _is_constant_by_chance(hypotheses, setting):
             return None
         return output_pair(list(output_values(hypotheses, setting)), setting.facts)

@@ -12,7 +12,7 @@ from symbound.derivation.steps import Lemma, Prose
 from symbound.errors import EmptySetError, UnsupportedError
 from symbound.language.numbers import substitute
 from symbound.lemmas.counting_lemmas import SOLVER
-from symbound.model.classifier import Classifier, Point
+from symbound.model.classifier import Branch, Classifier, Point
 from symbound.numerics.effort import Guarantee
 from symbound.shattering.halfspaces import by_arrangement, relaxation
 from symbound.shattering.labeling_masks import (
@@ -22,6 +22,7 @@ from symbound.shattering.labeling_masks import (
     Witnesses,
     check_count,
 )
+from symbound.shattering.normal_form import listing_branches
 from symbound.shattering.solver_labelings import by_solver, can_hold
 from symbound.solving.context import Context
 from symbound.solving.planner import method, solve
@@ -37,12 +38,12 @@ def find_labelings(
     witnesses: Witnesses = {}
     possible: set[int] = set()
     methods: dict[Lemma, Prose] = {}
-    for branch in classifier.branches(context.facts):
+    for branch in listing_branches(classifier, context.facts):
         found = solve(BranchLabelings(context, branch, points))
         methods.update(found.methods)
         possible |= found.doubtful
         for mask, witness in found.witnesses.items():
-            witnesses.setdefault(mask, partial(_completed, witness, branch.pinned, classifier.parameters))
+            witnesses.setdefault(mask, partial(_completed, witness, branch, classifier.parameters))
         check_count(len(witnesses))
     if not witnesses:
         if possible:
@@ -55,8 +56,8 @@ def find_labelings(
     return Labelings(len(points), witnesses, tuple(methods.items()), frozenset(possible - witnesses.keys()))
 
 
-def _completed(witness: Callable[[], Point], pinned: Point, parameters: tuple[sp.Symbol, ...]) -> Point:
-    values = witness() | pinned
+def _completed(witness: Callable[[], Point], branch: Branch, parameters: tuple[sp.Symbol, ...]) -> Point:
+    values = branch.declared(witness())
     return {symbol: values[symbol] for symbol in parameters}
 
 

@@ -85,7 +85,9 @@ class LinearFamily:
                 for bit, p in zip(bits(mask, len(inverse)), self.points)
             ]
             values = {w: reduced(inner(row, targets)) for w, row in zip(weights, inverse)}
-            return self.shrunk(dict.fromkeys(self.branch.parameters, sp.S.Zero) | values) | self.branch.pinned
+            return self.branch.declared(
+                self.shrunk(dict.fromkeys(self.branch.parameters, sp.S.Zero) | values)
+            )
 
         return {mask: partial(solve, mask) for mask in range(2 ** len(inverse))}
 

@@ -10,6 +10,7 @@ from symbound.derivation.steps import say
 from symbound.errors import InputError, UnsupportedError
 from symbound.language.numbers import substitute
 from symbound.lemmas.counting_lemmas import SOLVER
+from symbound.numerics.deadline import Deadline
 from symbound.numerics.effort import Guarantee
 from symbound.shattering.classifier_problem import ClassifierProblem
 from symbound.shattering.labeling_masks import Labelings, LabelledPoints, Points
@@ -57,9 +58,11 @@ class VCSearch(ClassifierProblem):
         """Return the candidate set with the most labelings, stopping at one that has `enough`."""
         best = None
         for points in point_sets(self, size, trials):
+            patience = Deadline.after(limits.TRIAL_SECONDS)
             found = self.label(points)
             best = found if found and (best is None or found.count > best.count) else best
-            if (best and best.count >= enough) or self.effort.deadline.has_passed:
+            # Where one listing has run out of time, the next would too.
+            if (best and best.count >= enough) or patience.has_passed or self.effort.deadline.has_passed:
                 break
         return best
 

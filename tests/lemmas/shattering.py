@@ -147,19 +147,39 @@ def a_condition_that_no_rule_fits(draw):
     yield some.encloses(sb.vc_dimension(H(formula, "a, b, c in R"), timeout=1), truth, slack=0, width=3)
 
 
-def sines():
-    return sb.vc_dimension(H("sin(w*x) >= 0", "w in (0, 1]"))
-
-
 @valid("vc-sine")
-def sines_shatter_powers_of_two(draw):
-    n, first = draw.randint(3, 8), draw.randint(3, 6)  # 2^first passes 2π, so that w stays below 1
-    frequencies = [2 * math.pi * (k + 0.5) / 2 ** (n + first) for k in range(2**n)]
-    found = {tuple(math.sin(w * 2 ** (first + i)) >= 0 for i in range(n)) for w in frequencies}
-    assert max(frequencies) <= 1 and len(found) == 2**n
-    result = sb.vc_dimension(H("sin(w*x) >= 0", f"w in (0, {some.radius(draw) + 1}]"))
+def waves_shatter_points_that_grow_fast(draw):
+    low, level = draw.randint(-3, 3), draw.choice([0, 0.5, -0.5])
+    result = sb.vc_dimension(H(f"cos(w*x) >= {level}", f"w in [{low}, {low + 1}]"))
+    frequencies = [float(each["parameters"]["w"]) for each in result.witness["labelings"]]
+    found = {tuple(math.cos(w * x) >= level for x in result.witness["points"]) for w in frequencies}
+    assert low <= min(frequencies) and max(frequencies) <= low + 1 and len(found) == 2**6
     assert (result.kind, result.value) == ("exact", sp.oo)
     yield result
+
+
+def polygons(count, word="and"):
+    sides = [f"a{j}*x1 + b{j}*x2 >= c{j}" for j in range(count)]
+    return H(f" {word} ".join(sides), "; ".join(f"a{j}, b{j}, c{j} in R" for j in range(count)))
+
+
+def by_half_planes(points, count):
+    one = oracle.linear([(0, 1, *point) for point in points])
+    return oracle.joined(all, *[one] * count)
+
+
+@attained("vc-polygons")
+def two_half_planes():
+    assert len(by_half_planes([(k, k * k) for k in range(5)], 2)) == 2**5
+    return sb.vc_dimension(polygons(2)), 5
+
+
+@valid("vc-polygons")
+def no_six_points_are_shattered_by_two_half_planes(draw):
+    spread = draw.choice([0, 3])  # at 0, the points are in convex position
+    points = [(k, k * k + draw.randint(-spread, spread)) for k in draw.sample(range(-5, 6), 6)]
+    assert len(by_half_planes(points, 2)) < 2**6
+    yield exact(sb.vc_dimension(polygons(2, draw.choice(["and", "or"]))), 5)
 
 
 @attained("sauer-shelah", "example", "both-halves", "growth-function")

@@ -115,8 +115,8 @@ def test_halves_that_do_not_meet():
 def test_sines():
     result = sb.vc_dimension(H("sin(w*x) >= 0", "w in (0, 1]"))
     assert (result.kind, result.value, "vc-sine" in lemmas(result)) == ("exact", sp.oo, True)
-    # This one is infinite too, but no theorem matches it.
-    unmatched = sb.vc_dimension(H("sin(w*x) >= 0", "w in [1, 2]"), timeout=1)
+    # This one is infinite too, but it is positive only at single angles, so no theorem matches it.
+    unmatched = sb.vc_dimension(H("sin(w*x) >= 1", "w in [1, 2]"), timeout=1)
     assert (unmatched.kind, unmatched.upper) == ("lower_bound", sp.oo)
     assert sb.vc_dimension(H("sin(w*x) >= 0", "w in [0, 1]; indicator(w > 0) <= 0"), timeout=1).lower == 0
 

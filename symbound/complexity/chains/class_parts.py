@@ -121,6 +121,9 @@ def _combination(named: Named, search: ChainSearch) -> Part:
     rules: list[Rule]
     if isinstance(whole, Pointwise):
         rules, span = _pointwise(whole, inner, search)
+        is_joined = isinstance(named.name, nt.Script) and len(list(whole._leaves())) > 1
+        if is_joined and (outputs := outputs_of(whole, context.setting)):
+            rules, span = [*rules, *counting_rules(whole, search)], Span(*outputs)
     elif isinstance(whole, ZeroOneLoss):
         if not (outputs := outputs_of(whole._parts[0], context.setting)):
             raise InputError(NOT_A_CLASSIFIER)

@@ -21,7 +21,7 @@ from symbound.checking.verifying.evaluation.node_inspection import (
 from symbound.checking.verifying.evaluation.scope import Rows, Scope
 from symbound.checking.verifying.evaluation.symbolic_checks import degree
 from symbound.checking.verifying.problems.declared_families import declared_family
-from symbound.checking.verifying.quantities.labeling_counts import GROWTH_POINTS
+from symbound.checking.verifying.quantities.labeling_counts import GROWTH_POINTS, may_be_shattered
 from symbound.checking.verifying.quantities.mean_values import EXACT_SIGNS, all_signs
 from symbound.checking.verifying.steps import witnesses
 from symbound.checking.verifying.steps.relation_check import Side
@@ -74,6 +74,8 @@ def labelings(case: Case) -> Verdict:
     """Check that the witness lists the claimed number of labelings, and that the class gives each."""
     scope, witness = case.scope, case.result.witness
     is_shattered = isinstance(witness, Mapping)
+    if is_shattered and witness["labelings"] is None:
+        raise Unknown("the labelings are not listed")
     points = witnesses.shattered_points(scope) if is_shattered else fa.Points(scope.table("x").cells)
     entries = [
         (each["labeling"], each.get("parameters"))
@@ -101,7 +103,7 @@ def dimension(case: Case) -> Verdict:
     found, family = Side.of(scope, nt.Call(nt.Mark("VC"), CLASS)), declared_family(scope.world)
     if ar.whole(found.low) == GROWTH_POINTS and found.trace.may_be_higher:
         size = family.region(scope).size if isinstance(family, fa.Formula) else None
-        if claimed == sp.oo and (size == 1 or isinstance(family, fa.Everything)):
+        if claimed == sp.oo and (size == 1 or isinstance(family, fa.Everything) or _moves_one(case)):
             return Verdict("tested", f"{GROWTH_POINTS} points are shattered, which is as many as were tried")
         if (
             claimed == size
@@ -113,7 +115,21 @@ def dimension(case: Case) -> Verdict:
                 "tested",
                 "so many points are shattered, and a linear condition has no more than its parameters",
             )
+        if (
+            claimed == case.result.upper == GROWTH_POINTS + 1
+            and case.result.witness
+            and labelings(case).has_passed
+        ):
+            if may_be_shattered(scope, family, GROWTH_POINTS + 2):
+                raise Wrong(f"{GROWTH_POINTS + 2} points are shattered")
+            return Verdict("tested", "so many points are shattered, and a search finds no larger set")
     return case.encloses(found)
+
+
+def _moves_one(case: Case) -> bool:
+    """Whether the witness gives all its labelings by moving a single parameter."""
+    listed = [each["parameters"] for each in (case.result.witness or {}).get("labelings") or ()]
+    return len({name for each in listed for name, value in each.items() if value != listed[0][name]}) == 1
 
 
 def _is_half_space(scope: Scope, family: fa.Family) -> bool:

@@ -10,10 +10,11 @@ import sympy as sp
 
 from symbound.checking.verifying.classes.function_families import MEMBERS, Family, Formula, Points
 from symbound.checking.verifying.evaluation import array_arithmetic as ar
-from symbound.checking.verifying.evaluation.array_arithmetic import Array
+from symbound.checking.verifying.evaluation.array_arithmetic import Array, Unknown
 from symbound.checking.verifying.evaluation.scope import Scope
 from symbound.checking.verifying.evaluation.symbolic_checks import degree
 from symbound.derivation import notation as nt
+from symbound.model.function_classes import HypothesisClass
 
 
 def formulas_of(scope: Scope, family: Family) -> list[Formula]:
@@ -112,6 +113,11 @@ class Mapped(Family):
         return low, high
 
     def rows(self, scope: Scope, points: Points) -> Array:
+        if len(points.x) > 1:
+            is_typed = any(isinstance(leaf, HypothesisClass) for leaf in scope.world.problem.leaves)
+            if is_typed or self.formula.has(sp.Symbol("y"), sp.Symbol("x")):
+                raise Unknown("the members of this class can be listed on one sample only")
+            points = Points(points.x[:1])  # its predictions are the same on each
         lists = [part.rows(scope, points) for part in self.parts.values()]
         if (count := math.prod(map(len, lists))) > MEMBERS:
             scope.trace.may_be_higher = True

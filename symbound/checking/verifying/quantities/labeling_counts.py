@@ -17,6 +17,7 @@ from symbound.checking.verifying.evaluation.scope import Meaning, Scope, Trace
 from symbound.checking.verifying.problems.class_notation import family_of
 from symbound.checking.verifying.quantities.extrema import points_of
 from symbound.derivation import notation as nt
+from symbound.model.function_classes import FiniteClass
 
 GROWTH_POINTS = 6
 _DECIDED_POINTS = 4
@@ -57,7 +58,8 @@ def growth(scope: Scope, family: fa.Family, size: int) -> Array:
         most_labelings = ar.smallest(ar.number(len(family.cells)), ar.power(ar.TWO, ar.number(size)))
         return ar.ONE if scope.end == 1 else most_labelings
     most = _ASKED_POINTS if problem.ask == "growth" else (2 * GROWTH_POINTS, GROWTH_POINTS)
-    if size > most[scope.world.dimension > 1] or family.is_by_position:
+    is_listed = any(isinstance(leaf, FiniteClass) for leaf in problem.leaves)
+    if size > most[scope.world.dimension > 1] or (family.is_by_position and is_listed):
         raise Unknown("the growth function can be counted only on a few points")
     count, is_final, is_scanned = scope.world.remembered(
         (family, size), lambda: _most_labelings(scope, family, size)
@@ -80,6 +82,11 @@ def _most_labelings(scope: Scope, family: fa.Family, size: int) -> tuple[int, bo
     return most, most == 2**size, scope.trace.may_be_higher
 
 
+def may_be_shattered(scope: Scope, family: fa.Family, size: int) -> bool:
+    """Whether the search finds so many points with every labeling."""
+    return bool(_most_labelings(scope, family, size)[0] == 2**size)
+
+
 def _listed_dimension(rows: Array) -> Array:
     shattered: list[tuple[int, ...]] = [()]
     for size in range(1, rows.shape[1] + 2):
@@ -92,7 +99,7 @@ def _listed_dimension(rows: Array) -> Array:
 
 
 def dimension(scope: Scope, family: fa.Family) -> Array:
-    if isinstance(family, fa.AbstractExample):
+    if isinstance(family, fa.AbstractExample) and scope.world.problem.ask != "vc":
         raise Unknown("the class is not given by a formula")
     if family.is_by_position:
         return _listed_dimension(ar.floats(family.rows(scope, points_of(scope))))

@@ -30,7 +30,7 @@ def on_dimension(scope: Scope, step: Step) -> Verdict | None:
         return None
     with suppress(*GIVES_UP):
         family, size = family_of(scope, nodes(step.left, "Growth")[0].args[0]), int(step.right)
-        if isinstance(family, fa.Formula) and step.relation == "≥":
+        if isinstance(family, fa.Formula) and step.relation == "≥" and size > 0:
             points = shattered_points(scope)
             rows = family.listed_rows(scope, points) if family.outputs(scope) else None
             if (

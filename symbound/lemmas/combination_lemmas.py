@@ -1,0 +1,64 @@
+"""The growth and the VC dimension of classes that are built from others."""
+
+from symbound.derivation.steps import Form, Lemma
+
+COUNT_OF_PARTS = Lemma(
+    "count-of-parts",
+    "Count the choices",
+    "The growth function of a union of any number of classes is at most the sum of theirs. That of a fixed "
+    "formula in one member of each is at most the product.",
+)
+BY_PARTS = Lemma(
+    "by-parts",
+    "Bound each part",
+    "A sum or a product of counts does not fall if each count is replaced by an upper bound.",
+)
+VC_BY_COUNT = Lemma(
+    "vc-by-count",
+    "No larger set is shattered",
+    "If the counts of its parts leave a class fewer than 2^n labelings of any n points, its VC dimension is "
+    "less than n.",
+)
+VC_OF_UNIONS = Lemma(
+    "vc-of-unions",
+    "A union of classes",
+    "The VC dimension of a union of r classes is at most the sum of theirs, plus r - 1.",
+)
+VC_OF_FORMULA = Lemma(
+    "vc-of-formula",
+    "A formula in several classes",
+    "A fixed formula in one member of each of k classes, whose VC dimensions add up to D, has VC dimension "
+    "at most 2D log2(3k). For k = 1 it has at most D.",
+)
+GROWTH_OF_PAIRS = Lemma(
+    "growth-of-pairs",
+    "Count the choices",
+    "The growth function of a union of two classes is at most the sum of theirs, and that of a formula in "
+    "one member of each at most the product.",
+    forms=(
+        Form(
+            "growth(union(F, G), n) <= growth(F, n) + growth(G, n)",
+            why="Each labeling is one by {F} or one by {G}.",
+        ),
+        Form(
+            "growth(compose(phi(f, g, x), F, G), n) <= growth(F, n)*growth(G, n)",
+            why="Each labeling is fixed by one from {F} and one from {G}.",
+        ),
+        Form(
+            "growth(compose(phi(f, x), F), n) <= growth(F, n)",
+            why="Members of {F} that agree on some points still agree there afterwards.",
+        ),
+    ),
+)
+TWO_HALVES = Lemma(
+    "two-halves",
+    "Split the points",
+    "A labeling of m + n points is fixed by those of the first m and of the last n. So the growth function "
+    "at m + n is at most the product of its values at m and at n.",
+    forms=(
+        Form(
+            "growth(H, 2*n) <= growth(H, n)^2",
+            why="A labeling of {2*n} points is fixed by those of its two halves.",
+        ),
+    ),
+)

@@ -1,0 +1,201 @@
+"""Bounds on the growth and the VC dimension of a class, from those of the classes that it is built from.
+
+They need no formula, so they serve where a part is abstract or the dimension is a symbol.
+"""
+
+from bisect import bisect_left
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count
+
+import sympy as sp
+
+from symbound import limits
+from symbound.derivation import notation as nt
+from symbound.derivation.name_clashes import AuxiliarySymbol
+from symbound.derivation.steps import Lemma, Proof, Prose, listed, say
+from symbound.errors import InputError, UnsupportedError
+from symbound.lemmas.arithmetic_lemmas import EVALUATION
+from symbound.lemmas.combination_lemmas import (
+    BY_PARTS,
+    COUNT_OF_PARTS,
+    VC_BY_COUNT,
+    VC_OF_FORMULA,
+    VC_OF_UNIONS,
+)
+from symbound.model.abstract_classes import AbstractClass
+from symbound.model.class_tree import Union
+from symbound.model.probes import some_dimension
+from symbound.model.problem_statement import Named, abstract_given, combined_givens, name_classes
+from symbound.model.setting import SIZE
+from symbound.numerics.effort import Guarantee
+from symbound.shattering.capacity import Capacity
+from symbound.shattering.class_goals import ClassGoal, Finding, GrowthFunction, VCDimension
+from symbound.shattering.classifier_problem import CLASS, NOT_A_CLASSIFIER, classifier_of, outputs_of
+from symbound.shattering.truth_tables import operands
+from symbound.solving.planner import method
+
+_K = AuxiliarySymbol("k")
+
+
+@dataclass(frozen=True)
+class _Parts:
+    goal: ClassGoal
+    whole: Named
+
+    @classmethod
+    def of(cls, goal: ClassGoal) -> "_Parts | None":
+        """State the class, unless it can be searched as one formula."""
+        hypotheses, setting = goal.hypotheses, goal.setting
+        leaves = list(hypotheses._leaves())
+        is_open = len(leaves) > 1 and not isinstance(setting.dimension, int)
+        if not is_open and not any(isinstance(leaf, AbstractClass) for leaf in leaves):
+            return None
+        if outputs_of(hypotheses, setting) is None:
+            raise InputError(NOT_A_CLASSIFIER)
+        parts = cls(goal, name_classes(hypotheses, CLASS))
+        for leaf in parts.capacities:
+            if isinstance(leaf.hypotheses, AbstractClass):
+                goal.context.givens.append(abstract_given(leaf.name, leaf.hypotheses))
+            else:
+                classifier_of(
+                    leaf.hypotheses, setting.twin(), some_dimension(setting), goal.context.givens, leaf.name
+                )
+        goal.context.givens.extend(combined_givens(parts.whole, CLASS))
+        return parts
+
+    @cached_property
+    def capacities(self) -> dict[Named, Capacity]:
+        def leaves(named: Named) -> list[Named]:
+            return [leaf for part in named.parts for leaf in leaves(part)] or [named]
+
+        setting, timeout = self.goal.setting, self.goal.effort.deadline.left
+        return {
+            leaf: Capacity(leaf.hypotheses, setting, min(timeout, limits.SECONDS))
+            for leaf in leaves(self.whole)
+        }
+
+    def counted(self, named: Named, of_leaf: Callable[[Named], sp.Expr]) -> sp.Expr:
+        """Write the number of choices: a sum over the parts of a union, and a product for a formula."""
+        if not named.parts:
+            return of_leaf(named)
+        counts = [self.counted(part, of_leaf) for part in named.parts]
+        return nt.terms(*counts) if isinstance(named.hypotheses, Union) else nt.product(*counts)
+
+    def put_in(
+        self, proof: Proof, quantity: Callable[[Named], sp.Expr], known: dict[Named, tuple[sp.Expr, Prose]]
+    ) -> None:
+        """Replace the quantity of each part by its bound."""
+        is_alone = not self.whole.parts
+        reasons = [why if is_alone else say("For {}: {}", leaf.name, why) for leaf, (_, why) in known.items()]
+        values = {
+            quantity(leaf): nt.Row(k) if isinstance(k, nt.Binomials) else k for leaf, (k, _) in known.items()
+        }
+        right = known[self.whole][0] if is_alone else proof.current.xreplace(values)
+        proof.at_most(right, BY_PARTS, listed(reasons, " "))
+
+
+@method(GrowthFunction, Guarantee.EXACT, rank=5)
+def growth_by_parts(goal: GrowthFunction) -> Finding | None:
+    if not (parts := _Parts.of(goal)):
+        return None
+
+    def growth(leaf: Named) -> sp.Expr:
+        return nt.Growth(leaf.name, goal.size)
+
+    if parts.whole.parts:
+        reason = say(
+            "A labeling by a union is one by some part, so those counts add up. A labeling by a formula is "
+            "fixed by one labeling from each of its classes, so those multiply."
+        )
+        goal.proof.at_most(parts.counted(parts.whole, growth), COUNT_OF_PARTS, reason)
+    known = {leaf: each.growth_bound(goal.size) for leaf, each in parts.capacities.items()}
+    parts.put_in(goal.proof, growth, known)
+    return Finding()
+
+
+def _dimension(named: Named) -> sp.Expr:
+    return nt.Call(nt.Mark("VC"), named.name)
+
+
+@method(VCDimension, Guarantee.EXACT, rank=5)
+def vc_by_parts(goal: VCDimension) -> Finding | None:
+    if not (parts := _Parts.of(goal)):
+        return None
+    proof, capacities = goal.proof, parts.capacities
+    if (size := _first_not_shattered(parts)) is not None:
+        known = {leaf: each.growth_bound(size) for leaf, each in capacities.items()}
+        most = parts.counted(parts.whole, lambda leaf: nt.plain(known[leaf][0]))
+        reasons = (
+            say("For {}: {} That allows {}.", leaf.name, why, nt.plain(bound))
+            for leaf, (bound, why) in known.items()
+        )
+        reason = say("Count the labelings of any {} points. {} ", size, listed(list(reasons), " "))
+        reason += say("The counts add up in a union, and multiply in a formula. ") if len(known) > 1 else ()
+        reason += say("So some labeling is missing: {}.", nt.Chain(most, "<", nt.Power(2, size)))
+        proof.at_most(size - 1, VC_BY_COUNT, reason)
+        return Finding()
+    line, pending = _dimension(parts.whole), [parts.whole] * bool(parts.whole.parts)
+    for named in pending:  # which grows, from the outside in
+        inner = named.parts if isinstance(named.hypotheses, Union) else operands(named)
+        bound, lemma, reason = _of_parts(named, list(map(_dimension, inner)))
+        proof.at_most(line := line.xreplace({_dimension(named): bound}), lemma, reason)
+        pending += [each for each in inner if each.parts]
+    parts.put_in(proof, _dimension, {leaf: each.vc_bound for leaf, each in capacities.items()})
+    if isinstance(proof.current, nt.Notation):
+        proof.equals(nt.plain(proof.current), EVALUATION, say("Work that out."))
+    return Finding()
+
+
+def _of_parts(named: Named, dimensions: list[sp.Expr]) -> tuple[sp.Expr, Lemma, Prose]:
+    number, total = len(dimensions), nt.terms(*dimensions)
+    if isinstance(named.hypotheses, Union):
+        reason = say(
+            "Let two classes have the VC dimensions {} and {}. On {} points, Sauer's lemma lets them give as "
+            "many labelings as there are sets of at most {} points, and of at least {}. That leaves out the "
+            "sets of {}. So each further class of a union adds at most its dimension, and 1.",
+            p := AuxiliarySymbol("p"), q := AuxiliarySymbol("q"), nt.Terms(p, q, 2), p,
+            nt.Terms(p, 2), nt.Terms(p, 1),
+        )  # fmt: skip
+        return nt.terms(*dimensions, number - 1), VC_OF_UNIONS, reason
+    if number == 1:
+        return total, VC_OF_FORMULA, say("Renaming the two outputs shatters no further set.")
+    whole, logarithm = (
+        AuxiliarySymbol("D"),
+        nt.Shown(nt.Call(nt.Mark("log2"), 3 * number), sp.log(3 * number, 2)),
+    )
+    reason = say(
+        "A labeling is fixed by one from each of {} classes, whose VC dimensions add up to {}. By Sauer's "
+        "lemma and the concavity of the logarithm, {} points have at most {} labelings. That is less than {} "
+        "from {} on.",
+        nt.Chain(_K, "=", number), whole, SIZE, nt.Power(nt.Over(nt.Product(sp.E, _K, SIZE), whole), whole),
+        nt.Power(2, SIZE),
+        nt.Chain(SIZE, "=", nt.Product(2, whole, nt.Call(nt.Mark("log2"), nt.Product(3, _K)))),
+    )  # fmt: skip
+    return nt.Product(2, total, logarithm), VC_OF_FORMULA, reason
+
+
+def _first_not_shattered(parts: _Parts) -> sp.Expr | None:
+    """A small number of points with too few labelings, if all counts are numbers."""
+    (first, *others) = parts.capacities.values()
+    if not others and first.stated("growth") is None:
+        return None  # the one part's own bound is as good
+
+    def is_short(size: int) -> bool:
+        counts = parts.counted(
+            parts.whole, lambda leaf: nt.plain(parts.capacities[leaf].growth_bound(sp.Integer(size))[0])
+        )
+        if not (most := nt.plain(counts)).is_number:
+            raise UnsupportedError("A count is no number.")
+        return bool(most < 2**size)
+
+    try:
+        for high in (2**k for k in count()):
+            if high > limits.COUNTED_POINTS:
+                return None
+            if is_short(high):
+                return sp.Integer(bisect_left(range(high), True, high // 2 + 1, high, key=is_short))
+    except UnsupportedError:
+        pass
+    return None
