@@ -44,6 +44,7 @@ def _on_both_sides(excess: sp.Expr, facts: Facts) -> sp.Expr | None:
     if not excess.is_Add or len(excess.args) != 2:
         return None
     (scale, first), (opposite, second) = (term.as_coeff_Mul() for term in excess.args)
+    first, second = map(_with_base_above_1, (first, second))
     differing = [(u, v) for u, v in zip(first.args, second.args) if u != v]
     if scale + opposite != 0 or first.func != second.func or len(first.args) != len(second.args):
         return None
@@ -51,6 +52,15 @@ def _on_both_sides(excess: sp.Expr, facts: Facts) -> sp.Expr | None:
         return None
     u, v = differing[0]
     return _on_both_sides(inner := sp.sign(scale) * direction * (u - v), facts) or inner
+
+
+def _with_base_above_1(call: sp.Expr) -> sp.Expr:
+    """sympy writes (1/2)^u in two ways."""
+    return (
+        sp.Pow(1 / call.base, -call.exp)
+        if call.is_Pow and call.base.is_Rational and 0 < call.base < 1
+        else call
+    )
 
 
 def _direction(call: sp.Expr, u: sp.Expr, v: sp.Expr, facts: Facts) -> int:
