@@ -33,7 +33,7 @@ class ClassicalBounds:
 
     low: float
     high: float
-    low_name: str = "that no complexity is negative"
+    low_name: str = "the fact that no complexity is negative"
     high_name: str = "the range of the predictions"
 
     def with_low(self, low: float, name: str) -> "ClassicalBounds":

@@ -16,7 +16,7 @@ from symbound.errors import InputError, UndecidedError, UnsupportedError, argume
 from symbound.language.syntax import CONDITIONS
 from symbound.language.to_sympy import compare
 from symbound.model.abstract_classes import AbstractClass
-from symbound.model.class_tree import FunctionClass, Pointwise, Union, as_class
+from symbound.model.class_tree import FunctionClass, Pointwise, Scale, Union, as_class
 from symbound.model.classifier import Branch, Classifier, as_classifier, output_pair
 from symbound.model.function_classes import AllFunctions, FiniteClass, HypothesisClass
 from symbound.model.instance import instantiate
@@ -46,6 +46,11 @@ NOT_A_CLASSIFIER = (
     "This question is about classifiers, and this class does not have just two outputs. "
     "Type it as a condition, such as 'w0 + w1*x >= 0', or put sign(...) around it."
 )
+_NOT_TYPED = "This needs a classifier with two outputs that is typed as a formula, or is built from such."
+
+
+class _NotTwoOutputs(InputError):
+    """A class, or a part of one, is no classifier."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,31 +133,40 @@ def _classifier(named: Named, setting: Setting, dimension: int, givens: list[Giv
             instance.formula, instance.parameters, instance.constraints, instance.requirements, setting.facts
         )
         if found is None:
-            raise InputError(NOT_A_CLASSIFIER)
+            raise _NotTwoOutputs(NOT_A_CLASSIFIER)
         return found
-    if not isinstance(hypotheses, Union | Pointwise):
-        raise UnsupportedError(
-            "This needs a classifier that is typed as a formula, or a union or a formula of such."
-        )
-    inner = named.parts if isinstance(hypotheses, Union) else operands(named)
-    parts = [_classifier(part, setting, dimension, givens) for part in inner]
-    parameters = tuple(symbol for part in parts for symbol in part.parameters)
-    constraints = tuple(constraint for part in parts for constraint in part.constraints)
-    requirements = tuple(requirement for part in parts for requirement in part.requirements)
     if isinstance(hypotheses, Pointwise):
-        table = truth_table(named, [part.outputs for part in parts], setting)
-        outputs = _two_outputs(table.values(), setting)
-        condition = joined_condition(table, outputs[1], [part.condition for part in parts])
-        return Classifier(condition, outputs, parameters, constraints, requirements)
+        try:
+            return _by_truth_table(named, setting, dimension, givens)
+        except _NotTwoOutputs:
+            # A formula in real-valued classes may still have two outputs, so other methods get their turn.
+            if isinstance(hypotheses, Scale):
+                raise
+    if not isinstance(hypotheses, Union):
+        raise UnsupportedError(_NOT_TYPED)
+    parts = [_classifier(part, setting, dimension, givens) for part in named.parts]
     if len({part.outputs for part in parts}) > 1:
-        raise InputError(NOT_A_CLASSIFIER)
+        raise _NotTwoOutputs(NOT_A_CLASSIFIER)
     member, numbers = setting.parameter("member"), [sp.Integer(k + 1) for k in range(len(parts))]
     return Classifier(
         sp.Or(*(sp.And(compare(member, "=", k), part.condition) for k, part in zip(numbers, parts))),
         parts[0].outputs,
-        (member, *parameters),
-        (Among((member,), tuple((k,) for k in numbers)), *constraints),
-        requirements,
+        (member, *(symbol for part in parts for symbol in part.parameters)),
+        (Among((member,), tuple((k,) for k in numbers)), *(c for part in parts for c in part.constraints)),
+        tuple(requirement for part in parts for requirement in part.requirements),
+    )
+
+
+def _by_truth_table(named: Named, setting: Setting, dimension: int, givens: list[Given]) -> Classifier:
+    parts = [_classifier(part, setting, dimension, givens) for part in operands(named)]
+    table = truth_table(named, [part.outputs for part in parts], setting)
+    outputs = _two_outputs(table.values(), setting)
+    return Classifier(
+        joined_condition(table, outputs[1], [part.condition for part in parts]),
+        outputs,
+        tuple(symbol for part in parts for symbol in part.parameters),
+        tuple(constraint for part in parts for constraint in part.constraints),
+        tuple(requirement for part in parts for requirement in part.requirements),
     )
 
 
@@ -160,10 +174,10 @@ def _two_outputs(values: Iterable[sp.Expr], setting: Setting) -> Outputs:
     """Put the values in order, or refuse them unless they are two constants."""
     distinct = list(dict.fromkeys(values))
     if len(distinct) != 2 or sp.Tuple(*distinct).has(sp.Indexed):
-        raise InputError(NOT_A_CLASSIFIER)
+        raise _NotTwoOutputs(NOT_A_CLASSIFIER)
     first, second = distinct
     if not (side := setting.facts.sign(second - first)):
-        raise InputError(NOT_A_CLASSIFIER)
+        raise _NotTwoOutputs(NOT_A_CLASSIFIER)
     return (first, second) if side > 0 else (second, first)
 
 

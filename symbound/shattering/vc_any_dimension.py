@@ -9,13 +9,16 @@ from symbound.derivation import notation as nt
 from symbound.derivation.indices import COORDINATE, INPUT, POINT
 from symbound.derivation.name_clashes import AuxiliarySymbol
 from symbound.derivation.steps import say
-from symbound.errors import UnsupportedError
+from symbound.errors import InputError, UnsupportedError
 from symbound.language.numbers import substitute
+from symbound.language.to_sympy import Reader
+from symbound.model.declaration import Declaration
 from symbound.model.function_classes import HypothesisClass
 from symbound.model.probes import in_two_dimensions
 from symbound.model.recognition.constraints import Relation
 from symbound.model.setting import Setting
 from symbound.numerics.effort import Guarantee
+from symbound.numerics.functions import VECTOR_FUNCTIONS
 from symbound.numerics.polyhedra import unit_vector
 from symbound.shattering.class_goals import ClassGoal, Finding, GrowthFunction, VCDimension
 from symbound.shattering.classifier_problem import ClassifierProblem
@@ -95,7 +98,7 @@ def _form_in_any_dimension(goal: ClassGoal) -> ClassifierKind | None:
     if not goal.is_formula or isinstance(goal.setting.dimension, int):
         return None
     declarations = [leaf._declaration for leaf in hypotheses._leaves() if isinstance(leaf, HypothesisClass)]
-    if any(declaration.names_coordinates for declaration in declarations):
+    if any(each.names_coordinates or _counts_coordinates(each) for each in declarations):
         raise UnsupportedError(_NO_FORMULA)
 
     def read(setting: Setting, dimension: int) -> tuple[VCSearch, ClassifierKind | None]:
@@ -107,6 +110,24 @@ def _form_in_any_dimension(goal: ClassGoal) -> ClassifierKind | None:
         raise UnsupportedError(_NO_FORMULA)
     goal.context.givens.extend(first.context.givens)
     return form
+
+
+def _counts_coordinates(declaration: Declaration) -> bool:
+    """Whether a further coordinate that is 0 throughout may change a sum over the coordinates."""
+    trees = (declaration.formula, *declaration.constraints)
+    for total in (node for tree in trees for node in tree.walk() if node.operation in VECTOR_FUNCTIONS):
+        values = {
+            name: sp.S.Zero
+            if declaration.is_input(name) or name in declaration.vectors
+            else sp.Symbol(name, positive=True)
+            for name in total.names().keys() - {"inf", "pi"}
+        }
+        try:
+            if Reader(values).scalar(total) != 0:
+                return True
+        except InputError:
+            return True
+    return False
 
 
 def _probed_values(subject: ClassifierProblem) -> set[str]:
@@ -146,5 +167,7 @@ def _form(halves: VCSearch) -> ClassifierKind | None:
         for k in range(halves.dimension)
         for side in (sp.S.One, -sp.S.One)
     ]
-    found = halves.label(cross) if all(is_order(c, parameters) for c in branch.constraints) else None
+    # The range of a new parameter stands for a formula in one coordinate's own parameters.
+    declared = [c for c in branch.constraints if len(c.free_symbols) > 1 or not c.has(sp.Dummy)]
+    found = halves.label(cross) if all(is_order(c, parameters) for c in declared) else None
     return ClassifierKind("box") if found and found.count == 2 ** len(cross) else None

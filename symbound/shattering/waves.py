@@ -188,7 +188,8 @@ def growth_of_a_wave(goal: GrowthFunction) -> Finding | None:
     if not goal.halves or not (wave := wave_of(goal.halves)):
         return None
     goal.proof.equals(all_labelings(2, goal.size), VC_SINE, _reason(wave, goal.halves))
-    return Finding()
+    example = None if goal.size.is_Integer else _example(wave, goal.halves)
+    return Finding(example and goal.halves.witness(example))
 
 
 @method(VCDimension, Guarantee.EXACT, rank=40)

@@ -30,6 +30,7 @@ RESULTS = {
         "enumeration",
     ),
     "thresholds": (lambda: sb.growth_function(H("x <= t", "t in R"), "n"), "growth-line"),
+    "one hypothesis": (lambda: sb.growth_function(H("1 >= 0"), "n"), "growth-line"),
     "either way": (lambda: sb.growth_function(H("x < a or x > b", "a, b in R"), "m"), "growth-line"),
     "shattered": (lambda: sb.vc_dimension(H("x1 <= a and x2 <= b", "a, b in R")), "shattered-set"),
     "not shattered": (lambda: sb.vc_dimension(H("x1 <= a and x2 <= b", "a, b in R")), "vc-extreme-points"),

@@ -165,3 +165,16 @@ def test_polygons(sides, word):
 def test_other_pairs_of_conditions_are_no_polygons(formula, where):
     result = sb.vc_dimension(H(formula, where), timeout=0.2)
     assert "vc-polygons" not in {step.lemma.name for step in result.derivation}
+
+
+@pytest.mark.parametrize(
+    ("formula", "where"),
+    [
+        ("dot(w, x) + min(1, abs(sum(w^0) - 5))*b >= 0", "w in R^d; b in R"),
+        ("dot(w, x) + b >= 0", "w in R^d; abs(b) <= min(1, abs(sum(exp(0*w)) - 5))"),
+    ],
+)
+def test_a_class_that_counts_its_coordinates_has_no_formula_in_d(formula, where):
+    """It has a bias in every dimension but 5."""
+    with pytest.raises(sb.SymboundError, match="No formula in the dimension"):
+        sb.vc_dimension(H(formula, where))

@@ -312,5 +312,6 @@ def _cuts_anywhere(scope: Scope, family: FormulaFamily, labels: Sequence[Array],
     ]
     fits = z3.And([z3.ForAll(place, z3.And(runs)), *(solver.condition(k, names) for k in family.conditions)])
     solver.solver.add(ends[0] == 0, *(start + 1 <= end for start, end in pairwise(ends)))
-    solver.solver.add(z3.ForAll([each for own in names.values() for each in own], z3.Not(fits)))
+    parameters = [each for own in names.values() for each in own]
+    solver.solver.add(z3.ForAll(parameters, z3.Not(fits)) if parameters else z3.Not(fits))
     return not solver.is_possible()
