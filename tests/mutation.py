@@ -37,7 +37,8 @@ TESTS = (
     "expected", "bounds", "properties", "test_examples.py", "test_course_models.py", "test_reference.py",
     "learning/test_selection.py", "learning/test_integration.py", "derivation/test_roots_and_cases.py",
     "checking/test_prove.py", "checking/test_prove_misreadings.py", "checking/test_prove_soundness.py",
-    "checking/test_verify_by_kernel.py", "checking/test_verify_theorems.py",
+    "checking/test_verify_by_kernel.py", "checking/test_verify_exactly.py",
+    "checking/test_verify_theorems.py",
 )  # fmt: skip
 # Slips that a person could make. Replacing + by >> or < by `is` only raises the score.
 PLAUSIBLE = re.compile(

@@ -49,7 +49,7 @@ NOT_A_CLASSIFIER = (
 _NOT_TYPED = "This needs a classifier with two outputs that is typed as a formula, or is built from such."
 
 
-class _NotTwoOutputs(InputError):
+class NotAClassifierError(InputError):
     """A class, or a part of one, is no classifier."""
 
 
@@ -133,12 +133,12 @@ def _classifier(named: Named, setting: Setting, dimension: int, givens: list[Giv
             instance.formula, instance.parameters, instance.constraints, instance.requirements, setting.facts
         )
         if found is None:
-            raise _NotTwoOutputs(NOT_A_CLASSIFIER)
+            raise NotAClassifierError(NOT_A_CLASSIFIER)
         return found
     if isinstance(hypotheses, Pointwise):
         try:
             return _by_truth_table(named, setting, dimension, givens)
-        except _NotTwoOutputs:
+        except NotAClassifierError:
             # A formula in real-valued classes may still have two outputs, so other methods get their turn.
             if isinstance(hypotheses, Scale):
                 raise
@@ -146,7 +146,7 @@ def _classifier(named: Named, setting: Setting, dimension: int, givens: list[Giv
         raise UnsupportedError(_NOT_TYPED)
     parts = [_classifier(part, setting, dimension, givens) for part in named.parts]
     if len({part.outputs for part in parts}) > 1:
-        raise _NotTwoOutputs(NOT_A_CLASSIFIER)
+        raise NotAClassifierError(NOT_A_CLASSIFIER)
     member, numbers = setting.parameter("member"), [sp.Integer(k + 1) for k in range(len(parts))]
     return Classifier(
         sp.Or(*(sp.And(compare(member, "=", k), part.condition) for k, part in zip(numbers, parts))),
@@ -174,10 +174,10 @@ def _two_outputs(values: Iterable[sp.Expr], setting: Setting) -> Outputs:
     """Put the values in order, or refuse them unless they are two constants."""
     distinct = list(dict.fromkeys(values))
     if len(distinct) != 2 or sp.Tuple(*distinct).has(sp.Indexed):
-        raise _NotTwoOutputs(NOT_A_CLASSIFIER)
+        raise NotAClassifierError(NOT_A_CLASSIFIER)
     first, second = distinct
     if not (side := setting.facts.sign(second - first)):
-        raise _NotTwoOutputs(NOT_A_CLASSIFIER)
+        raise NotAClassifierError(NOT_A_CLASSIFIER)
     return (first, second) if side > 0 else (second, first)
 
 
