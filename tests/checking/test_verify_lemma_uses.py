@@ -86,7 +86,10 @@ def test_the_step_is_proved_and_a_smaller_bound_is_not(name, kernel_alone):
     saved = sb.Result.from_json(replace(ask(), alternatives=()).to_json())
     for lemma in lemmas:
         assert statuses(saved, lemma) == {"proved"}
-    assert statuses(with_steps(saved, lemmas[0], smaller), lemmas[0]) == {"tested"}
+    # The kernel also decides a supremum over a few numbers.
+    assert statuses(with_steps(saved, lemmas[0], smaller), lemmas[0]) == {
+        "failed" if name == "ellipse" else "tested"
+    }
 
 
 @pytest.mark.parametrize(
