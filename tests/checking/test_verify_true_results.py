@@ -122,9 +122,9 @@ def test_a_search_gains_nothing_from_rounding(signs, end):
 @slow
 def test_a_supremum_that_is_written_for_its_value():
     result = confirmed({"ask": "sup", **STEEP, "where": "w in [0, 2]", "points": [1]})
-    form, value = result.derivation[1].right.args
-    assert "Step 2" in failures(with_step(result, 1, right=nt.Shown(form, value - sp.Rational(1, 100))))
-    assert sb.verify(with_step(result, 1, right=nt.Shown(form, value + 1))).steps[1].status != "tested"
+    form, value = result.derivation[2].right.args
+    assert "Step 3" in failures(with_step(result, 2, right=nt.Shown(form, value - sp.Rational(1, 100))))
+    assert sb.verify(with_step(result, 2, right=nt.Shown(form, value + 1))).steps[2].status != "tested"
 
 
 @slow
@@ -162,3 +162,63 @@ def test_a_supremum_may_be_infinite_at_an_open_end():
     assert "Answer" in failures(with_value(result, sp.Integer(10**6)))
     slow_to_settle = sb.ask({**problem, "class": "-1000*x*w^(1/1000)"})
     assert not failures(slow_to_settle)
+
+
+@slow
+def test_a_search_stays_in_a_set_of_one_point():
+    problem = {"ask": "sup", "class": "relu(a*x + b)^2", "points": [1], "signs": [1]}
+    result = confirmed({**problem, "where": "a >= 1; b >= 0; a^2 + b^2 <= 1"})
+    assert result.value == 1
+    assert "Answer" in failures(with_value(result, 1 - sp.Rational(1, 10**6)))
+
+
+@slow
+def test_a_ball_of_radius_0_has_no_width():
+    problem = {"ask": "sup", "class": "a*x + b", "points": [1], "signs": [1], "constants": "0 <= c <= 1"}
+    result = confirmed({**problem, "where": "a in [0, 1]; b^4 + c^2 <= 1"})
+    assert "Answer" in failures(with_value(result, result.value - sp.Rational(1, 10**6)))
+
+
+@slow
+@pytest.mark.parametrize("mark", ["<=", "<"])
+def test_a_tiny_ball_has_its_own_radius(mark):
+    where = f"a^2 + b^2 {mark} 1/10^6"
+    result = confirmed({"ask": "sup", "class": "a*x + b", "where": where, "points": [1], "signs": [1]})
+    assert result.value == sp.sqrt(2) / 1000
+    assert "Answer" in failures(with_value(result, result.value * (1 + sp.Rational(1, 10**6))))
+
+
+@slow
+@pytest.mark.parametrize("mark", ["<=", "="])
+def test_a_steep_function_gains_nothing_just_outside_a_ball(mark):
+    problem = {"ask": "sup", "class": "1000*u*(a*x + b - sqrt(5)) - exp(-u)", "points": [2], "signs": [1]}
+    result = confirmed({**problem, "where": f"a^2 + b^2 {mark} 1; u >= 0"})
+    assert result.value == 0
+    assert "Answer" in failures(with_value(result, -sp.Rational(1, 100)))
+
+
+@pytest.mark.parametrize("mark", ["<=", ">="])
+def test_a_power_too_large_for_a_ball_is_equal_to_nothing(mark):
+    result = confirmed({"ask": "invert", "inequality": f"eps^eps {mark} 4", "unknown": "eps"})
+    assert result.lower <= 2 <= result.upper
+    assert "Step 2" in failures(with_step(result, 1, right=nt.Within(3, 3 - sp.S.Half, 4)))
+
+
+@slow
+def test_a_threshold_is_searched_beside_the_points_of_each_sample():
+    problem = {"ask": "expected-rademacher", "class": "s*(x - t) >= 0", "where": "t in R; s in {-1, 1}"}
+    result = confirmed({**problem, "distribution": "x ~ Uniform(0, 1)", "n": 2})
+    assert result.value == 1
+    assert "Answer" in failures(with_value(result, sp.Rational(95, 100)))
+
+
+@slow
+def test_symbolic_outcomes_may_coincide():
+    law = [["a", "1/4"], ["b", "1/4"], [0, "1/2"]]
+    problem = {"ask": "expected-rademacher", "class": {"values": "[0, 1]"}, "distribution": law, "n": 1}
+    result = confirmed(problem)
+    table = result.derivation[1].table
+    a, b, zero = table.rows
+    moved = ((a[0], zero[1], a[2]), b, (zero[0], a[1], zero[2]))
+    for rows in (moved, (a, a, zero)):
+        assert "Step 2" in failures(with_step(result, 1, table=replace(table, rows=rows)))

@@ -8,7 +8,7 @@ import numpy as np
 import sympy as sp
 
 from symbound.checking.verifying.classes.parameter_regions import Region
-from symbound.checking.verifying.classes.supremum_search import TooLong, supremum
+from symbound.checking.verifying.classes.supremum_search import TooLong, near_landmarks, supremum
 from symbound.checking.verifying.classes.z3_labelings import exact_predictions, is_stepwise
 from symbound.checking.verifying.evaluation import array_arithmetic as ar
 from symbound.checking.verifying.evaluation.array_arithmetic import Array, Unknown
@@ -152,6 +152,9 @@ class Formula(Family):
                 raise
             found = np.array([-np.inf])
         else:
+            if is_listed and region.members is None:  # each sample has its steps in other places
+                landmarks = ar.floats(points.x).reshape(len(points.x), -1)
+                return ar.largest(found, near_landmarks(region, objective, weights.size, landmarks))
             if is_linear or len(points.x) > 1 or weights.size < 1000:
                 return found
         # Many cases leave each a short search, but one large cloud of members serves them all.

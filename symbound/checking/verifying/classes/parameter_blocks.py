@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
 
@@ -15,6 +15,7 @@ from symbound.checking.verifying.evaluation.array_arithmetic import Array, Unkno
 CORNER_TRIALS = 1500
 REACH = 1e4  # how far a search goes in an unbounded direction
 _INSIDE = 1e-12  # how near it comes to an open end
+_INNER_SHARES = (1.0, *(1 - 10.0 ** np.arange(-13, 0)))
 
 
 def scattered(random: np.random.Generator, count: int, size: int, landmarks: Array) -> Array:
@@ -178,6 +179,7 @@ class BallImage(Block):
     axes: Array
     p: float
     is_hollow: bool = False  # only the boundary
+    inner: float = 1.0  # the share of the radius that a search keeps to, which is less if the ball is open
 
     def support(self, pulls: Array) -> Array | None:
         """Evaluate at the boundary point whose normal is each row, rather than use a dual norm."""
@@ -187,32 +189,37 @@ class BallImage(Block):
         sizes = np.eye(len(self.centre))[sizes.argmax(-1)] if self.p <= 1 else sizes ** (1 / (self.p - 1))
         return (pulls * self._placed(np.sign(along) * sizes, 1e-300)).sum(-1)  # type: ignore[no-any-return]
 
-    def _placed(self, units: Array, least: float) -> Array:
+    def _placed(self, units: Array, least: float, share: float = 1.0) -> Array:
         lengths = np.linalg.norm(units, self.p, axis=-1, keepdims=True)
         least = 1e-300 if self.is_hollow else least
-        return self.centre + units / np.maximum(lengths, least) @ self.axes.T  # type: ignore[no-any-return]
+        return self.centre + share * units / np.maximum(lengths, least) @ self.axes.T  # type: ignore[no-any-return]
 
     def proposals(self, random: np.random.Generator, count: int, landmarks: Array) -> Array:
         units = random.normal(size=(count, len(self.centre))) * random.choice([0.3, 1, 30], (count, 1))
-        return self._placed(units, 1)
+        return self._placed(units, 1, self.inner)
 
     def repaired(self, points: Array) -> Array:
-        return self._placed((points - self.centre) @ np.linalg.inv(self.axes).T, 1)
+        return self._placed((points - self.centre) @ np.linalg.inv(self.axes).T / self.inner, 1, self.inner)
 
 
-def as_round(block: Block, excess: Callable[[Array], Array]) -> BallImage | None:
-    """Fit an lp ball or an ellipsoid to the set. Return it if the boundaries agree in many directions."""
+def as_round(
+    block: Block, excess: Callable[[Array], Array], encloses: Callable[[Array], Array]
+) -> BallImage | None:
+    """Fit an lp ball or an ellipsoid to the set. Return it if the boundaries agree in many directions.
+
+    `encloses` tests for the set's closure, and allows nothing for rounding.
+    """
     size, random = len(block.low), np.random.default_rng(0)
     for fit in (_ball, _ellipsoid):
-        if size <= 60 and (shape := fit(block, excess)):
+        if size <= 60 and (shape := fit(replace(block, contains=encloses), excess)):
             found = BallImage(block.contains, block.low, block.high, *shape)
             directions = np.vstack([random.normal(size=(60, size)), np.eye(size), -np.eye(size)])
             offsets = found._placed(np.vstack([directions, np.sign(directions)]), 1e-300) - found.centre
-            inside, *outside = (
-                block.contains(found.centre + k * offsets) for k in (1 - 1e-9, 1 + 1e-9, 2, 50)
-            )
-            if inside.all() and not np.any(outside):
-                return found
+            inside, *outside = (encloses(found.centre + k * offsets) for k in (1 - 1e-9, 1 + 1e-9, 2, 50))
+            tips = found.centre + (1 - 1e-9) * found.axes.T  # in floats, even one point has some width
+            if inside.all() and not np.any(outside) and encloses(ar.rationals(tips)).all():
+                shares = (k for k in _INNER_SHARES if block.contains(found.centre + k * offsets).all())
+                return replace(found, inner=next(shares, 1.0))
     return None
 
 

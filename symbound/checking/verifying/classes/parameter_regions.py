@@ -13,6 +13,7 @@ from symbound.checking.verifying.classes import parameter_blocks as bl
 from symbound.checking.verifying.evaluation import array_arithmetic as ar
 from symbound.checking.verifying.evaluation.array_arithmetic import Array, Unknown
 from symbound.checking.verifying.evaluation.node_inspection import (
+    SIGNS_OF,
     chain_operator,
     comparisons,
     coordinate,
@@ -145,9 +146,7 @@ class Region:
         for limit in (limit for limit in self.limits if len(limit.columns) > 1):
             joined = frozenset[int]().union(*(group for group in groups if group & limit.columns))
             groups = [group for group in groups if not group & limit.columns] + [joined]
-        return [
-            (sorted(g), self._block(sorted(g), [k for k in self.limits if k.columns & g])) for g in groups
-        ]
+        return [(columns, self._block(columns, self.limits_on(columns))) for columns in map(sorted, groups)]
 
     def _placed(self, columns: list[int], points: Array) -> Array:
         full = np.zeros((*points.shape[:-1], self.size))
@@ -179,6 +178,28 @@ class Region:
                 inside &= met
         return inside
 
+    def limits_on(self, columns: list[int]) -> list[_Constraint]:
+        return [limit for limit in self.limits if not limit.columns.isdisjoint(columns)]
+
+    def encloses(self, columns: list[int], points: Array) -> Array:
+        """Whether the closure of a block has each point, with nothing allowed for rounding."""
+        return self._encloses(self.limits_on(columns), self._placed(columns, points))
+
+    def _encloses(self, limits: list[_Constraint], points: Array) -> Array:
+        inside = np.ones(points.shape[:-1], bool)
+        for limit in limits:
+            mark = chain_operator(limit.condition)
+            if mark not in ("<", "≤", "≥", ">") and (mark != "=" or limit.row is not None):
+                inside &= self._meets([limit], points)
+                continue
+            if limit.row is not None and limit.bound is not None:
+                mark, gap = "≤", ar.subtract(ar.total(ar.multiply(points, limit.row)), limit.bound)
+            else:
+                gap = ar.subtract(*map(self._at(points).value, limit.condition.args[::2]))
+            signs = ar.order(gap, ar.ZERO) if ar.is_precise(gap) else np.sign(gap)
+            inside &= np.isin(signs, (0, *SIGNS_OF[mark])).all(-1)
+        return inside
+
     @cached_property
     def parts(self) -> list["Region"]:
         """The sets that "or" joins, without the plainly empty ones. Any other set has no parts."""
@@ -197,7 +218,7 @@ class Region:
         """Whether the set is not empty, or None if that cannot be told."""
         try:
             for columns, block in self.blocks:
-                is_flat = all(k.row is not None for k in self.limits if k.columns & {*columns})
+                is_flat = all(k.row is not None for k in self.limits_on(columns))
                 if is_flat and (middle := _middle(block)) is not None and not block.contains(middle).all():
                     return False  # strict faces leave nothing of it
             return bool(self.holds(self.cloud(32), 0).any()) or None
@@ -252,11 +273,14 @@ class Region:
             sides = [ar.floats(self._at(self._placed(columns, points)).value(k)) for k in curved.args[::2]]
             return np.subtract(*sides).max(-1) * (1 if chain_operator(curved) in ("<", "≤") else -1)  # type: ignore[no-any-return]
 
+        def encloses(points: Array) -> Array:
+            return self._encloses(limits, self._placed(columns, points))
+
         block = bl.Block(contains, low, high)
         if len(limits) == 1:
-            return bl.as_round(block, excess) or block
+            return bl.as_round(block, excess, encloses) or block
         ball = self._block(columns, [limit for limit in limits if limit.condition is curved][:1])
-        return bl.as_round(block, excess) or (
+        return bl.as_round(block, excess, encloses) or (
             bl.BallSubset(contains, low, high, ball) if isinstance(ball, bl.BallImage) else block
         )
 

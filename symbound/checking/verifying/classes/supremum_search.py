@@ -6,6 +6,7 @@ import numpy as np
 
 from symbound.checking.verifying.classes import parameter_blocks as bl
 from symbound.checking.verifying.classes.parameter_regions import Region
+from symbound.checking.verifying.classes.stray_points import brought_in
 from symbound.checking.verifying.evaluation import array_arithmetic as ar
 from symbound.checking.verifying.evaluation.array_arithmetic import Array, Unknown
 from symbound.checking.verifying.evaluation.scope import Scope
@@ -54,6 +55,8 @@ def supremum(scope: Scope, region: Region, objective: Objective, is_linear: bool
     if scope.world.is_thorough:
         best, at = _further_out(region, objective, *_evolved(region, objective, at))
     best, at = _without_cancellation(region, objective, work, np.where(is_endless, np.inf, best), at)
+    if ((near := brought_in(region, at)) != at).any():
+        best = np.where(np.isfinite(best), np.fmin(best, ar.floats(objective(near)).min(0)), best)
     # Only the rounding at the best points counts. Others may be so far out that any error would pass.
     scope.trace.scale = scale
     objective(at[None])
@@ -68,7 +71,7 @@ def _without_cancellation(
     def precise(points: Array) -> Array:
         return ar.lower_ends(objective(ar.as_typed(points)))
 
-    is_false = np.isfinite(best) & (precise(at[None])[0] < best - 1e-8 * (1 + np.abs(best)))
+    is_false = np.isfinite(best) & (precise(at[None])[0] < best - 1e-8 * np.abs(best) - 5e-10)
     if not is_false.any():
         return best, at
     if work > _BALL_CELLS:
@@ -122,6 +125,20 @@ def _further_out(region: Region, objective: Objective, best: Array, at: Array) -
         is_better = region.holds(moved, 0) & np.isfinite(values) & (values > best + 1e-7 * (1 + np.abs(best)))
         best, at = np.where(is_better, values, best), np.where(is_better[:, None], moved, at)
     return best, at
+
+
+def near_landmarks(region: Region, objective: Objective, work: int, landmarks: Array) -> Array:
+    """Return each case's best value with parameters put beside its own row of `landmarks`."""
+    random, count = region.scope.world.random(22), int(np.clip(SEARCH_CELLS // work, 1, 200))
+    points = np.repeat(region.cloud(count)[:, None], len(landmarks), 1)
+    for (column, *_), block in region.blocks:
+        if isinstance(block, bl.Interval):
+            marks = landmarks.T[random.integers(landmarks.shape[1], size=count)]
+            marks = marks + random.choice([-1e-7, 1e-7], (count, 1)) * (1 + np.abs(marks))
+            is_moved = random.random(count) < 0.8
+            points[is_moved, :, column] = block.repaired(marks[is_moved, :, None])[..., 0]
+    values = ar.floats(objective(points))
+    return np.where(np.isfinite(values), values, -np.inf).max(0)  # type: ignore[no-any-return]
 
 
 def search(region: Region, objective: Objective, work: int) -> tuple[Array, Array]:

@@ -209,20 +209,31 @@ def root(values: Array) -> Array:
 
 
 def order(left: Array, right: Array) -> Array:
-    """The sign of left - right: 0 where only rounding tells them apart, and NaN where one is undefined."""
+    """The sign of left - right: 0 where only rounding tells them apart.
+
+    It is NaN where one is undefined, or is a ball too wide to tell.
+    """
 
     def precise(a: Any, b: Any) -> float:
         if a > b:
             return 1.0
         if a < b:
             return -1.0
-        return 0.0 if isinstance(a - b, fmpq) or (a - b).is_finite() else math.nan
+        if isinstance(gap := a - b, fmpq):
+            return 0.0
+        size = 1 + arb(a).abs_lower() + arb(b).abs_lower()
+        return 0.0 if gap.is_finite() and gap.rad() * 10**6 < size else math.nan
 
     def fast(a: Array, b: Array) -> Array:
         gap = a - b
         return np.where((a == b) | (np.abs(gap) < 1e-13 * (1 + np.abs(a) + np.abs(b))), 0.0, np.sign(gap))
 
     return _lift(precise, fast)(left, right).astype(float)
+
+
+def has_defined_ball(values: Array) -> bool:
+    """Whether some entry is a ball of real numbers, however wide."""
+    return any(isinstance(value, arb) and not value.mid().is_nan() for value in values.flat)
 
 
 def choose(condition: Array, if_true: Array, if_false: Array) -> Array:

@@ -62,6 +62,7 @@ class Trace:
     may_be_higher: bool = False  # a search for a maximum may have fallen short
     may_be_lower: bool = False
     is_scanned: bool = False  # it rests on values that were tried, however exact each of them is
+    is_blurred: bool = False  # a comparison counted as false since a ball was too wide to tell
     is_simulated: bool = False
     has_ends: bool = False  # an enclosure went into it
     is_erratic: bool = False  # a simulation that a few draws dominate

@@ -43,7 +43,11 @@ def truth(scope: Scope, node: sp.Basic) -> Array:
         raise Unknown("a condition cannot be evaluated")
     holds = np.array([True])
     for left, mark, right in links:
-        met = np.isin(ar.order(scope.value(left), scope.value(right)), SIGNS_OF[mark])
+        sides = scope.value(left), scope.value(right)
+        signs = ar.order(*sides)
+        if all(map(ar.is_precise, sides)) and (is_open := np.isnan(signs)).any():
+            scope.trace.is_blurred |= ar.has_defined_ball(ar.subtract(*sides)[is_open])
+        met = np.isin(signs, SIGNS_OF[mark])
         holds = holds & (met.any(-1, keepdims=True) if mark == "≠" else met.all(-1, keepdims=True))
     return holds
 

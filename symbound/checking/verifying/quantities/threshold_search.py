@@ -12,12 +12,16 @@ from flint import arb, fmpq
 from symbound.checking.verifying.evaluation import array_arithmetic as ar
 from symbound.checking.verifying.evaluation.array_arithmetic import Array, Unknown
 from symbound.checking.verifying.evaluation.node_inspection import chain_operator, names_in, nodes
-from symbound.checking.verifying.evaluation.scope import Meaning, Scope
+from symbound.checking.verifying.evaluation.scope import Meaning, Scope, Trace
 from symbound.checking.verifying.evaluation.truth_values import truth
 from symbound.checking.verifying.problems.verified_problem import notation_of
 from symbound.derivation import notation as nt
 
 _CHANCE = "p"  # the letter for a probability
+
+
+class _Blurred(Unknown):
+    """Too many digits were lost to tell whether the condition holds."""
 
 
 def _grid(scope: Scope, is_count: bool, is_chance: bool) -> list[fmpq]:
@@ -66,13 +70,25 @@ def _threshold(scope: Scope, node: sp.Basic, is_least: bool) -> Array:
 
     def meets(points: list[fmpq]) -> Array:
         column = np.array(points, dtype=object)[:, None]
-        inner = replace(scope, shape=(len(points),))
+        inner = replace(scope, shape=(len(points),), trace=Trace())
         inner = at_size(inner, column) if name == "n" else inner.bound({name: column})
         holds = truth(inner, condition) & (subject.is_Symbol or truth(inner, subject))
+        if inner.trace.is_blurred:
+            raise _Blurred("the condition cannot be evaluated with enough digits")
+        scope.trace.absorb(inner.trace)
         return np.broadcast_to(holds, column.shape)[:, 0]
 
-    grid = _grid(scope, is_count, is_chance)[:: 1 if is_least else -1]
-    holds = meets(grid)
+    def scanned(points: list[fmpq]) -> list[tuple[fmpq, bool]]:
+        """Pair each point with whether it meets the condition, leaving out those where that is not known."""
+        try:
+            return list(zip(points, meets(points)))
+        except _Blurred:
+            half = len(points) // 2
+            return scanned(points[:half]) + scanned(points[half:]) if half else []
+
+    if not (known := scanned(_grid(scope, is_count, is_chance)[:: 1 if is_least else -1])):
+        raise Unknown("the condition could be evaluated nowhere")
+    grid, holds = [point for point, _ in known], np.array([met for _, met in known])
     if not holds.any():
         if is_count and not is_least:
             return ar.ZERO if subject.is_Symbol else ar.subtract(scope.value(subject.args[2]), ar.ONE)

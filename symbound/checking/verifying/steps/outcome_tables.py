@@ -12,7 +12,7 @@ import sympy as sp
 from symbound.checking.verifying.classes import function_families as fa
 from symbound.checking.verifying.evaluation import array_arithmetic as ar
 from symbound.checking.verifying.evaluation.array_arithmetic import Array, Unknown, Wrong
-from symbound.checking.verifying.evaluation.node_inspection import C, X, head, items, nodes
+from symbound.checking.verifying.evaluation.node_inspection import C, X, head, items, names_in, nodes
 from symbound.checking.verifying.evaluation.scope import Scope
 from symbound.checking.verifying.evaluation.truth_values import truth
 from symbound.checking.verifying.problems import listed_outcomes
@@ -37,30 +37,40 @@ def is_of_samples(table: Table) -> bool:
 
 
 def samples(scope: Scope, table: Table, formulas: Mapping[int, sp.Basic]) -> None:
-    """Check that each sample is listed once, with its probability and with what is computed on it."""
+    """Check that each sample is listed once, with its probability and with what is computed on it.
+
+    Rows that differ as written are one sample where constants coincide, and then share its probability.
+    """
     outcomes = listed_outcomes.listed(scope.world)
     if outcomes is None or outcomes.masses is None:
         raise Unknown("the outcomes cannot be listed")
     labels = as_read(scope.world, outcomes.names["y"]) if "y" in outcomes.names else None
-    seen = set()
+    seen, groups = set(), dict[tuple[int, ...], tuple[Array, list[int]]]()
     demand(
         scope, nt.Terms(*(row[1] for row in table.rows)), "=", ar.ONE, "the probabilities do not add up to 1"
     )
     for index, row in enumerate(table.rows, 1):
         if not ar.floats(scope.value(row[1])).any():  # in this instance of the constants
             continue
-        chances = [_outcome(scope, outcomes, labels, point) for point in _points(table.header[0], row[0])]
+        points = _points(table.header[0], row[0])
+        chances = [_outcome(scope, outcomes, labels, point) for point in points]
         sample = tuple(sorted(first for first, _ in chances))
-        if len(sample) != scope.world.size or sample in seen:
+        written = frozenset(
+            Counter(k if names_in(k) else first for k, (first, _) in zip(points, chances)).items()
+        )
+        if len(sample) != scope.world.size or written in seen:
             raise Wrong(f"row {index} is not a further sample of the problem's size")
-        seen.add(sample)
+        seen.add(written)
         orders = ar.number(factorial(len(sample)) // prod(map(factorial, Counter(sample).values())))
         chance = ar.multiply(orders, *(mass for _, mass in chances))
-        demand(scope, row[1], "=", chance, f"row {index} has a wrong probability")
+        groups.setdefault(sample, (chance, []))[1].append(index)
         rows = list(sample)
         own = replace(scope.world, points=outcomes.x[rows], labels=None if labels is None else labels[rows])
         with suppress(Unknown):
             _on_sample(replace(own, memory={}).scope(), formulas, row, index)
+    for chance, indices in groups.values():
+        total = nt.Terms(*(table.rows[index - 1][1] for index in indices))
+        demand(scope, total, "=", chance, f"row {' or '.join(map(str, indices))} has a wrong probability")
 
 
 def _points(title: Prose, cell: sp.Basic | str) -> list[sp.Basic]:
