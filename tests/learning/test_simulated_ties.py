@@ -45,3 +45,11 @@ def test_ties_count_among_more_outcomes_than_can_be_listed():
 def test_labels_that_floats_cannot_tell_apart_are_refused(label):
     with pytest.raises(UnsupportedError, match="too close"):
         sb.expected_cost("1", f"{COIN}; y = {label}", method="monte-carlo", draws=100)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_one_draw_at_an_end_of_the_range_gives_an_interval(seed):
+    law, options = "x ~ Uniform(0, 1); y ~ Bernoulli(x)", {"draws": 1, "delta": 0.99, "rng": seed}
+    found = sb.expected_cost("x >= 1/2", law, cost="zero_one", method="monte-carlo", **options)
+    assert found.kind == "enclosure"
+    assert 0 <= found.lower < found.upper <= 1

@@ -7,7 +7,7 @@ import pytest
 import sympy as sp
 
 import symbound as sb
-from symbound.errors import UnsupportedError
+from symbound.errors import EmptySetError, UnsupportedError
 from tests import search_oracle as search
 
 H = sb.HypothesisClass
@@ -214,3 +214,15 @@ def test_a_bound_reads_the_upper_end_only_if_it_is_handed_one():
     (b,) = found.upper.free_symbols
     assert float(handed.terms["complexity"].subs(b, 1)) == pytest.approx(2 * ends(found, B=1)[1])
     assert sb.verify(handed).ok
+
+
+def test_an_enclosure_assumes_that_the_class_has_a_member():
+    problem = {"ask": "sup", "class": "relu(a*x + b)^2", "points": [1], "signs": [1], "constants": "B > 0"}
+    problem |= {"where": "a > 1; b >= 0; a^2 + b^2 <= B"}
+    (condition,) = sb.ask(problem).conditions
+    (size,) = condition.free_symbols
+    assert [bool(condition.subs(size, k)) for k in (0.5, 1, 1.01)] == [False, False, True]
+    with pytest.raises(EmptySetError):
+        sb.ask(problem | {"constants": "0 < B <= 1"})
+    unsolved = sb.ask(problem | {"where": "a in (0, 3]; b in [0, 1]; 1/a + log(a) + b <= B", "timeout": 0.2})
+    assert "Assumed. The constants are such that F is not empty." in unsolved.to_text()

@@ -19,6 +19,7 @@ from symbound.model.spans import Span, hull, span_of
 from symbound.model.subformulas import Subformulas
 from symbound.model.value_sets import value_interval
 from symbound.suprema.definedness import check_defined_on
+from symbound.suprema.fallback.empty_sets import assume_a_member
 from symbound.suprema.kernel_supremum import check_kernel, kernel_given, kernel_radius
 from symbound.suprema.rewrites import CLASS
 
@@ -78,6 +79,10 @@ class PredictionRanges:
         if isinstance(leaf, HypothesisClass):
             generic = Subformulas.of(leaf._declaration, self.domain)
             self.givens.append(stated.class_given(name, leaf._declaration, generic.instance))
+            instance = generic.instance
+            if not assume_a_member(instance.parameters, instance.constraints, setting.knowledge):
+                words = say("The constants are such that {} is not empty.", name)
+                self.givens.append(Given("Assumed", words))
             check_defined_on(generic)
             known = {parameter: [span] * size for parameter, span in generic.extent.spans.items()}
             return self.through(generic.instance.formula, dict(known))
