@@ -117,7 +117,8 @@ class ProblemReader(Reader):
         """Some number in the interval. The same interval shown twice is the same number."""
         ends = self(lower), self(upper)
         value = t.Opaque(Str("within"), *ends)
-        self.facts.append(t.All(t.holds(ends[0], "≤", value), t.holds(value, "≤", ends[1])))
+        is_inside = t.All(t.holds(ends[0], "≤", value), t.holds(value, "≤", ends[1]))
+        self.facts.append(t.either([t.holds(ends[0], ">", ends[1]), is_inside]))  # an empty one says nothing
         return value
 
     def _Indexed(self, base: sp.Basic, point: sp.Basic, *coordinate: sp.Basic) -> Term:
@@ -153,10 +154,9 @@ class ProblemReader(Reader):
         """Also the number of the vectors (h(x_1), …, h(x_n))."""
         size = self._name("n", ())
         for members in inside.atoms(nt.Script) if size.is_Integer and isinstance(inside, nt.Braces) else ():
-            first, last, *_ = labels = [
-                nt.Call(_H, INPUT[k]) for k in (1, size, *range(2, min(size, _MOST_LISTED)))
-            ]
-            rows = nt.Row(first, nt.Mark("…"), last), nt.Row(*dict.fromkeys((first, *labels[2:], last)))
+            rows = [nt.Row(nt.Call(_H, INPUT[1]), nt.Mark("…"), nt.Call(_H, INPUT[size]))]
+            if size <= _MOST_LISTED:
+                rows.append(nt.Row(*(nt.Call(_H, INPUT[k + 1]) for k in range(size))))
             if inside in (nt.Braces(nt.Chain(row, ":", nt.Chain(_H, "∈", members))) for row in rows):
                 return super()._Bars(nt.Restriction(members))
         return super()._Bars(inside)

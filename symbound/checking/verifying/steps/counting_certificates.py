@@ -8,7 +8,7 @@ import sympy as sp
 from symbound.checking.verifying.classes import function_families as fa
 from symbound.checking.verifying.classes.z3_labelings import can_exceed, most_changes
 from symbound.checking.verifying.evaluation import array_arithmetic as ar
-from symbound.checking.verifying.evaluation.node_inspection import CLASS, kind, mark_name, names_in, nodes
+from symbound.checking.verifying.evaluation.node_inspection import CLASS, kind, names_in, nodes
 from symbound.checking.verifying.evaluation.scope import Scope, once
 from symbound.checking.verifying.problems.class_notation import family_of
 from symbound.checking.verifying.problems.declared_families import formula_of
@@ -25,7 +25,7 @@ _MOST_POINTS = 5  # of which Z3 is asked whether any are shattered
 
 def on_dimension(scope: Scope, step: Step) -> Verdict | None:
     """Prove a bound on a VC dimension. The evaluator has checked that the left side is its definition."""
-    is_dimension = kind(step.left) == "Product" and mark_name(step.left.args[0]) == "sup"
+    is_dimension = kind(step.left) == "Product" and step.left.args[:-1] == (nt.Mark("sup"),)
     if not (is_dimension and step.right.is_Integer) or scope.world.is_example:
         return None
     with suppress(*GIVES_UP):
@@ -46,8 +46,11 @@ def on_dimension(scope: Scope, step: Step) -> Verdict | None:
     return None
 
 
-def on_a_line(scope: Scope, step: Step, reader: Reader) -> Iterator[t.Term]:
-    """State the growth function by the step's lemma, once Z3 has shown how often a member changes label."""
+def on_a_line(scope: Scope, step: Step, reader: Reader, declared: Reader) -> Iterator[t.Term]:
+    """State the growth function by the step's lemma, once Z3 has shown how often a member changes label.
+
+    `declared` reads the problem's own class, even if a step has given its name to another.
+    """
     problem = scope.world.problem
     if (
         step.lemma.name != "growth-line"
@@ -64,7 +67,7 @@ def on_a_line(scope: Scope, step: Step, reader: Reader) -> Iterator[t.Term]:
         for count in sp.ordered(reader(step.left).atoms(t.Growth)):
             _, members, size = count.args
             if (
-                members in map(reader.members, (CLASS, nt.Script("H")))
+                members in map(declared.members, (CLASS, nt.Script("H")))
                 and size.is_integer
                 and size.is_positive
             ):

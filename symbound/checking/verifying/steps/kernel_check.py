@@ -98,14 +98,14 @@ class KernelCheck:
                     shown.append(kernel.reader.statement(nt.Chain(*claim)))
             if least_counts.is_shown(step, asked, kernel):
                 return _BY_ITSELF
-            lines = list(on_a_line(scope, step, kernel.reader))
+            lines = list(on_a_line(scope, step, kernel.reader, self.reader))
             is_general = self._show_in_place(step, [*shown, *lines]) and not shown
         except GIVES_UP:
             is_open = verdict.status in ("tested", "not checked") and not _is_long((step.left, step.right))
-            if is_open and (found := decided(step, kernel, self.points, verdict)):
-                return found
-            self.is_at_odds |= self._refutes(step)
-            return None
+            found = decided(step, kernel, self.points, verdict) if is_open else None
+            if not (found and found.has_passed):
+                self.is_at_odds |= self._refutes(step)
+            return found
         finally:
             for claim in (*asides, (step.left, step.relation, step.right)):
                 self._record(claim, is_general)

@@ -33,8 +33,8 @@ def is_shown(step: Step, inequality: sp.Basic | None, kernel: Kernel) -> bool:
         return follows(first, second) and follows(second, first)
 
     with suppress(*GIVES_UP):
-        is_asked = kind(step.left) == "Star" and str(step.left.args[0]) == N.name and inequality is not None
-        if step.relation != "=":
+        is_asked = kind(step.left) == "Star" and str(step.left.args[0]) == N.name
+        if step.relation != "=" or inequality is None:  # without one, n need not be whole
             return False
         if is_asked and (fails := _failures(step.right)) is not None:
             return are_alike(at(inequality, _SOME), t.Not.of(at(fails, _SOME)))

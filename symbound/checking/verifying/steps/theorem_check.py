@@ -18,6 +18,8 @@ from symbound.checking.verifying.evaluation import array_arithmetic as ar
 from symbound.checking.verifying.evaluation.array_arithmetic import Array, Unknown, Wrong
 from symbound.checking.verifying.evaluation.node_inspection import (
     ZERO_ONE,
+    C,
+    F,
     N,
     kind,
     names_in,
@@ -240,6 +242,8 @@ def _limit(scope: Scope, step: Step) -> Verdict:
     if kind(step.left) != "Risk" or step.relation not in "≤≥":
         raise Wrong("the theorem bounds the expected cost")
     demand(scope, step.right, "=", _cost_from(scope, limit), "the theorem gives another limit")
+    if step.left.args != (C, F):
+        raise Unknown("the test set is for another predictor")
     level = binomial_level(scope, step.right, bool(end))
     is_as_stated = level is not None and ar.is_exact(allowed) and level <= allowed.item()
     return (

@@ -47,6 +47,9 @@ def are_shown(scope: Scope, use: Use, ends: int, premises: Knowledge, reader: Co
     # Its formula is about one function, so it says nothing of the posterior or the other hypotheses.
     if "u" in use.values and problem.ask != "holdout":
         return False
+    # What the problem declares does not hold of a class to which a step gives the same name.
+    if any(isinstance(name, nt.Script) for name in scope.definitions):
+        return False
     costs = _spelled_out(scope, premises, reader)
     reader = with_definitions(reader, (k for name, k in scope.definitions.items() if isinstance(name, str)))
     reader = replace(reader, meanings={**reader.meanings, **costs.reader({}).meanings}, needs=[])
