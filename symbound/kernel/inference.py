@@ -99,9 +99,9 @@ class Knowledge:
             moving = (*kind.binds, t.SAMPLE) if kind is t.Risk else kind.binds
             if (inside := _inside(gap, kind)) is not None and self._apart_from(moving)._at_least_0(inside):
                 return True
-        compared = [t.holds(a, "≤", b) for a, b in islice(_alike(gap), _MOST_PAIRS) if not (a - b).is_number]
+        compared = (t.holds(a, "≤", b) for a, b in islice(_alike(gap), _MOST_PAIRS))
         last = replace(self, depth=self.depth + 1)
-        shown = [each for each in compared if each not in self.facts and last.proves(each)]
+        shown = list(filter(last.proves, compared))
         return bool(shown) and self.given(*shown)._by_arithmetic(t.holds(gap, "≥", _ZERO))
 
     def _cases(self, largest: Term) -> list[tuple["Knowledge", Term]]:
@@ -265,7 +265,7 @@ def _bearing_on(goal: Term, facts: list[Term]) -> list[Term]:
     def unknowns(statement: Term) -> set[Term]:
         return {part for part in t.parts_of(statement) if part.is_Symbol or t.is_quantity(part)}
 
-    left, kept, reached = {fact: unknowns(fact) for fact in facts if fact != t.TRUE}, [], unknowns(goal)
+    left, kept, reached = {fact: unknowns(fact) for fact in facts}, [], unknowns(goal)
     while near := [fact for fact, own in left.items() if (own - {t.N} or own) & reached]:
         kept += near
         reached = reached.union(*map(left.pop, near))

@@ -52,7 +52,7 @@ class Reader:
         """Read a number."""
         if node.is_Rational or node in (sp.pi, sp.E):
             return node
-        if node.is_Symbol and not node.is_Indexed:
+        if node.is_Symbol:
             return self._name(node.name, ())
         if self._is_class(node):
             if not self.is_class:
@@ -479,7 +479,7 @@ def subjects(clause: sp.Basic) -> list[str]:
         clause = clause.args[0]
     clause = clause.args[0] if isinstance(clause, nt.Norm) else clause
     names = clause.args if isinstance(clause, nt.Row | nt.Listing) else (clause,)
-    return [name.name for name in names if name.is_Symbol and not name.is_Indexed]
+    return [name.name for name in names if name.is_Symbol]
 
 
 def _vectors(clause: sp.Basic) -> list[str]:

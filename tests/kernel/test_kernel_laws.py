@@ -253,6 +253,7 @@ sup(Esigma(abs(sum(sigma*f))), f in F) «<=|>=» Esigma(sup(abs(sum(sigma*f)), f
 sup(E(mean(f)), f in F) «<=|>=» E(sup(mean(f), f in F))
 inf(risk(f), f in F) <= risk(erm(«F|G»))
 inf(«mean(f)|E(mean(f))», f in F) <= «mean(erm(F))|E(mean(erm(F)))»
+sup(mean(f), f in F)*exp(sup(mean(f), f in F)) <= «0|-1» @ sup(mean(f), f in F) <= 0
 sup(w*c, w in [0, 1]) <= «1|0»*c @ c >= 0
 sup(w, w in [0, 1]) <= sup(w, w in [0, «2|1/2»])
 sup(sum(dot(w, x)), norm(w, 2) <= 1) = sup(sum(dot(v, x)), norm(v, «2|1») <= 1)

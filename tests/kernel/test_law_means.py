@@ -10,7 +10,14 @@ from sympy.core.symbol import Str
 
 from symbound.kernel import terms as t
 from symbound.kernel.problems.integrals import integral
-from symbound.kernel.problems.law_means import Law, averaged, given_the_input, given_the_rest
+from symbound.kernel.problems.law_means import (
+    Law,
+    OverDatasets,
+    averaged,
+    given_the_input,
+    given_the_rest,
+    joint_densities,
+)
 
 X, Y, E, F = (t.AtPoint(name, real=True) for name in "xyef")
 HALF, THIRD = sp.Rational(1, 2), sp.Rational(1, 3)
@@ -125,3 +132,83 @@ def test_the_mean_given_the_point_follows_bayes_rule():
     truth = sum(weight * (y**3 + 0.5) for y, weight in weights.items()) / sum(weights.values())
     assert float(given_the_input(Y**3 + X, laws).subs(X, HALF)) == pytest.approx(truth)
     assert given_the_input(X**2, laws) == X**2
+
+
+A, ZERO, ONE = sp.Symbol("a", real=True), sp.S.Zero, sp.S.One
+LABEL, NORMAL = Law(Y, "", COIN.parts), Law(X, "Normal", (Y, ONE))
+
+
+@pytest.mark.parametrize(
+    ("body", "low", "high", "value"),
+    [
+        (A * X + 1, 1, 3, 4 * A + 2),
+        (1 / X, 2, 2, 0),
+        (ZERO, 0, sp.oo, 0),
+        (cases((A, ">", ZERO), 3, 5), 0, 2, 2 * cases((A, ">", ZERO), 3, 5)),
+        (cases((3 * X, ">", ONE), X, 0), 0, 1, sp.Rational(4, 9)),
+        (cases((3 * X, "≤", ONE), X, 0), 0, 1, sp.Rational(1, 18)),
+        (cases((X, ">", ONE), sp.exp(-X), 0), -sp.oo, sp.oo, sp.exp(-1)),
+        (X, 0, A, A**2 / 2),
+    ],
+    ids=range(8),
+)
+def test_an_integral(body, low, high, value):
+    assert integral(body, X, sp.S(low), sp.S(high)) == value
+
+
+@pytest.mark.parametrize(
+    ("body", "high"),
+    [
+        (X**-2, ONE),
+        (sp.sqrt(X + 1), ONE),
+        (sp.exp(A * X), ONE),
+        (sp.exp(sp.exp(X)) * sp.exp(X), ONE),
+        (sp.sin(X), sp.oo),
+        (X, sp.oo),
+        (cases((X**2, ">", HALF), 1, 0), ONE),
+        (cases((X, ">", A), 1, 0), ONE),
+        (cases((X, ">", HALF), 1, 0), A**2),
+        (cases((X + t.Top.of(X, ZERO), ">", HALF), 1, 0), ONE),
+    ],
+    ids=range(10),
+)
+def test_an_integral_that_is_not_plain_is_refused(body, high):
+    with pytest.raises(t.Unreadable):
+        integral(body, X, -ONE, high)
+
+
+@pytest.mark.parametrize(
+    "laws",
+    [
+        [LABEL],
+        [LABEL, Law(X, "Uniform", (Y, Y + 1))],
+        [Law(Y, "", (HALF, ONE, HALF, ONE)), NORMAL],
+        [Law(Y, "", (HALF, ONE, HALF, A)), NORMAL],
+    ],
+    ids=range(4),
+)
+def test_densities_need_distinct_labels_and_a_normal_point(laws):
+    with pytest.raises(t.Unreadable):
+        joint_densities(laws)
+
+
+def test_the_mean_given_the_point_keeps_each_of_its_coordinates():
+    first, second = (Law(t.AtPoint(name, real=True), "Normal", (ZERO, ONE)) for name in ("x1", "x2"))
+    noise, point = Law(E, "Uniform", (ZERO, ONE)), first.variable * second.variable
+    assert given_the_input(point * E, [first, second, noise]) == point / 2
+    for laws in ([first, noise, second], [noise]):
+        with pytest.raises(t.Unreadable):
+            given_the_input(E, laws)
+    with pytest.raises(t.Unreadable):
+        given_the_input(t.Erm(t.Named(Str("F"))), [LABEL, NORMAL])
+
+
+def test_a_mean_over_datasets_is_one_over_samples_unless_a_point_stays():
+    assert bool(OverDatasets.of(X * t.Sum(Y)) == X * t.Expectation(t.Sum(Y)))
+    assert bool(OverDatasets.of(abs(X + t.Sum(Y))) == OverDatasets(abs(X + t.Sum(Y))))
+
+
+def test_only_positive_factors_come_out_of_a_maximum():
+    weight = sp.exp(X)
+    found = averaged(t.Risk(t.Top.of(-4 * A * weight, -6 * A * weight * X - 2 * A * weight)), [])
+    assert found == 2 * t.Risk(weight * t.Top.of(-2 * A, -3 * A * X - A))

@@ -2,6 +2,7 @@
 
 import pytest
 import sympy as sp
+from sympy.core.symbol import Str
 
 from symbound.kernel import terms as t
 from symbound.kernel.problems.quantified import Comparer, Infinity
@@ -42,6 +43,14 @@ VALUES = [
     (sup(sigmoid(-w) - sigmoid(w), (w, "≥", 0)), 0),
     (sup(3 * sp.sin(2 * w) + 4 * sp.cos(2 * w)), 5),
     (sup(sp.sin(w) + sp.cos(2 * w)), S(9) / 8),
+    (sup(sp.exp(2 * w) - sp.exp(w), (3 * w, "≤", 3 * sp.log(2)), (w, "≥", 0)), 2),
+    (sup(sp.exp(-2 * w), (w, "≥", -sp.log(3))), 9),
+    (sup(sp.exp(w) * v - sp.exp(2 * w), (v, "≤", 2), (v, "≥", 0), over=(w, v)), 1),
+    (sup(sp.tanh(w), (w, "≤", sp.log(2))), S(3) / 5),
+    (sup(sigmoid(w), (w, "≤", sp.log(3))), S(3) / 4),
+    (sup(abs(w - 1) + w, (w, "≥", -3), (w, "≤", 2)), 3),
+    (sup(t.If.of(t.holds(w, ">", S(1)), 3 - w, w)), 2),
+    (sup(-1 / w - w, (w, ">", 0)), -2),
     (t.Top.of(sup(w, (w, "≤", 1)), S(3)) + 2 * sup(-(w**2)), 3),
 ]
 
@@ -70,6 +79,23 @@ def test_a_supremum_is_its_value_and_no_other(supremum, value):
         (sup(w) - Infinity(S(2)), 0, False),
         (a * sup(w, (w, "≤", 1)), abs(a) - 1, False),
         (t.Top.of(sup(w, (w, "<", 0), (w, ">", 1)), S(5)), 3, False),  # an empty range proves nothing
+        (OO, OO, True),
+        (OO, 3, False),
+        (3, t.Top.of(OO, a), True),
+        (3, a + OO, True),
+        (3, 2 * OO, True),
+        (3, c * OO, False),
+        (c, c * OO, True),
+        (3, t.If.of(t.holds(a, ">", S(0)), S(3), OO), True),
+        (4, t.If.of(t.holds(a, ">", S(0)), S(3), OO), False),
+        (4, t.If.of(t.holds(a, ">", S(0)), OO, S(3)), False),
+        (0, -sup(w), False),
+        (0, sup(w) * sup(-1 - w**2), False),
+        (t.If.of(t.holds(sup(w), ">", S(0)), S(1), S(0)), 0, False),
+        (1, sup(t.Opaque(Str("g"), w)), False),
+        (1, sup(sp.floor(w), (w, "<", 1)), False),
+        (1, sup(sp.sin(w) * sp.exp(w) - 9, (w, "≤", 0)), False),
+        (2, sup(sp.exp(w), (w**2, "≤", S(1) / 4)), False),
         (1, sup(sp.sin(w), (0, "≤", w), (w, "≤", 1)), False),
         (2, sup(sp.sin(w) + sp.sin(w + sp.pi * w**2)), False),
         (1, sup(sp.exp(w) - w**2 * sp.exp(w) - 5), False),
@@ -86,3 +112,19 @@ def test_infinity_is_not_less_than_itself():
 def test_the_facts_about_the_constants_count():
     supremum = sup(w, (0, "≤", w), (w, "≤", a))
     assert not is_at_most(supremum, a) and is_at_most(supremum, a, t.holds(a, "≥", S(0)))
+
+
+def test_facts_that_are_not_linear_serve_a_linear_claim():
+    assert is_at_most(sup(w, (w, "≤", a)), 2, t.holds(a**2, "≤", S(4)))
+    assert not is_at_most(sup(w, (w, "≤", a)), 1, t.holds(a**2, "≤", S(4)))
+
+
+def test_what_may_be_infinite_is_not_less_than_infinity():
+    comparer = Comparer((), Arithmetic())
+    assert comparer.is_less(S(5), OO) and not comparer.is_less(t.Mean(sup(w * t.Sign())), OO)
+
+
+@pytest.mark.parametrize("body", [sp.exp(w) + sp.exp(99 * w), sp.exp(w) + w, sp.exp(a * w), sp.exp(a) * w])
+def test_what_is_not_algebraic_is_refused(body):
+    with pytest.raises(t.Unreadable):
+        Comparer((), Arithmetic()).is_at_most(sup(body), S(0))
