@@ -60,7 +60,7 @@ class Comparer:
         )
 
 
-@dataclass
+@dataclass(frozen=True)
 class _Counterexample:
     picked: list[Range] = field(default_factory=list)  # the values under suprema, with their ranges
     bounds: list[Range] = field(default_factory=list)  # statements that hold for all their variables
