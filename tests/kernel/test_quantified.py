@@ -114,6 +114,12 @@ def test_the_facts_about_the_constants_count():
     assert not is_at_most(supremum, a) and is_at_most(supremum, a, t.holds(a, "≥", S(0)))
 
 
+@pytest.mark.parametrize("limit", [(w, "≠", 0), (t.Top.of(w, S(1)), "≤", 2), (w**2, "≤", 1)], ids=range(3))
+def test_a_new_variable_needs_a_range_with_plain_ends(limit):
+    with pytest.raises(t.Unreadable):
+        Comparer((), Arithmetic()).is_at_most(sup(sp.exp(w), limit), S(9))
+
+
 def test_facts_that_are_not_linear_serve_a_linear_claim():
     assert is_at_most(sup(w, (w, "≤", a)), 2, t.holds(a**2, "≤", S(4)))
     assert not is_at_most(sup(w, (w, "≤", a)), 1, t.holds(a**2, "≤", S(4)))

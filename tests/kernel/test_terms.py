@@ -285,3 +285,28 @@ def test_the_solver_stops_at_each_limit():
     with pytest.raises(t.Unreadable):
         arithmetic.follows(goal, [])
     assert not follows(sp.Add(*sp.symbols("k:500", positive=True)), "≥", 0)
+
+
+def test_numbers_are_compared_far_beyond_the_precision_of_floats():
+    below = sp.Rational("3.14159265358979323846264338327950288")
+    above = below + sp.Rational(1, 10**35)
+    for number, true, false in ((below, ">", "<"), (above, "<", ">")):
+        assert Knowledge().proves(t.holds(sp.pi, true, number))
+        assert not Knowledge().proves(t.holds(sp.pi, false, number))
+
+
+def test_a_supremum_that_is_put_under_another_keeps_its_own_variable():
+    def largest(weight):
+        return t.Sup.of(abs(w + weight), t.holds(w, "≤", b), w)
+
+    assert bool(t.put(largest(a), {a: largest(S(1))}) == largest(largest(S(1))))
+
+
+def test_a_class_of_maps_holds_zero_if_a_parameter_may_be_zero():
+    def slopes(low):
+        ranges = nt.Chain(u, "∈", nt.Span(low, 2, "[]"))
+        return nt.Braces(nt.Chain(nt.Chain(x, "↦", nt.Product(u, x)), ":", ranges))
+
+    reader = Reader(has_parameters=True)
+    assert Knowledge().proves(reader.statement(nt.Chain(0, "∈", slopes(0))))
+    assert not Knowledge().proves(reader.statement(nt.Chain(0, "∈", slopes(1))))
