@@ -175,3 +175,9 @@ def test_the_premises_of_a_theorem_are_not_shown_for_a_class_that_a_step_defines
     equations = (*result.derivation[index].equations, Equation(nt.Script("F"), wider))
     assert status_of(result, index) == "proved"
     assert status_of(with_step(result, index, equations=equations), index) != "proved"
+
+
+def test_a_multiple_of_the_dimension_is_not_evaluated_as_the_dimension():
+    result = sb.vc_dimension(H("x >= t", "t in R"))
+    multiple = nt.Product(*result.derivation[2].left.args, 5)
+    assert status_of(with_step(result, 2, left=multiple), 2) == "failed"

@@ -144,7 +144,8 @@ def _product(scope: Scope, node: sp.Basic) -> Array:
     if mark_name(node.args[0]) != "sup":
         return product(scope, node)
     (count,), size = nodes(node, "Growth"), node.args[1].args[0].args[0]
-    if node.args[1].args[0].args[2] != nt.Chain(nt.Growth(count.args[0], size), "=", nt.Power(2, size)):
+    shattered = nt.Chain(nt.Growth(count.args[0], size), "=", nt.Power(2, size))
+    if node.args[1:] != (nt.Braces(nt.Chain(size, ":", shattered)),):
         raise Wrong("this is not the definition of the VC dimension")
     return dimension(scope, family_of(scope, count.args[0]))
 

@@ -50,13 +50,13 @@ def are_shown(scope: Scope, use: Use, ends: int, premises: Knowledge, reader: Co
     # What the problem declares does not hold of a class to which a step gives the same name.
     if any(isinstance(name, nt.Script) for name in scope.definitions):
         return False
+    deadline = scope.world.deadline.within(limits.KERNEL_SECONDS)
+    premises.arithmetic.allow(limits.KERNEL_STEP_QUESTIONS, limits.KERNEL_STEP_WORK, deadline)
     costs = _spelled_out(scope, premises, reader)
     reader = with_definitions(reader, (k for name, k in scope.definitions.items() if isinstance(name, str)))
     reader = replace(reader, meanings={**reader.meanings, **costs.reader({}).meanings}, needs=[])
     if problem.ask == "holdout":  # its predictor does not depend on the test set
         reader = replace(reader, predictors={F: nt.Call(sp.Symbol("fixed predictor"), X)})
-    deadline = scope.world.deadline.within(limits.KERNEL_SECONDS)
-    premises.arithmetic.allow(limits.KERNEL_STEP_QUESTIONS, limits.KERNEL_STEP_WORK, deadline)
     for fact in _of_the_costs(scope, costs):
         with suppress(*GIVES_UP):
             premises = premises.given(replace(reader, needs=[]).statement(costs(fact)))
