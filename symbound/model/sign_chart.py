@@ -81,8 +81,9 @@ def _unwrapped(formula: sp.Expr, variables: Sequence[sp.Symbol], facts: Facts) -
     function = primitive_of(unit)
     if function and function.is_monotone and function.inverse:
         side, level = sign(scale, facts), -fixed / scale
+        takes_its_ends = not (function.is_total or function.is_open)  # as acos is 0 at 1
         for end, limit in zip((1, -1), function.values[::-1]):
-            if limit is not end * sp.oo and sign(end * (level - limit), facts) >= 0:
+            if limit is not end * sp.oo and sign(end * (level - limit), facts) >= int(takes_its_ends):
                 return sp.Integer(-end * side)
         root = function.inverse(level)
         return (

@@ -126,9 +126,10 @@ class Capacity:
         if (members := self.stated("size")) is not None:
             options.append((members, say("There are no more labelings than hypotheses.")))
         if (formula := self.stated("growth")) is not None:
-            options.append(
-                (formula.xreplace({SIZE: size}), say("The growth is declared to be at most {}.", formula))
-            )
+            most = formula.xreplace({SIZE: size})
+            if (most.is_number and not most.is_extended_real) or self.setting.facts.positive(1 - most):
+                raise InputError(f"A growth function is at least 1, but {formula} is not, at n = {size}.")
+            options.append((most, say("The growth is declared to be at most {}.", formula)))
         best = smallest((nt.plain(bound) for bound, _ in options), self.setting.facts)
         return next(option for option in options if nt.plain(option[0]) == best)
 

@@ -181,14 +181,14 @@ def _two_outputs(values: Iterable[sp.Expr], setting: Setting) -> Outputs:
     return (first, second) if side > 0 else (second, first)
 
 
-def _outputs_by_parts(named: Named, setting: Setting) -> Outputs:
+def outputs_by_parts(named: Named, setting: Setting) -> Outputs:
     """The two outputs of a class that may have abstract parts."""
     if isinstance(named.hypotheses, AbstractClass):
         return sp.S.NegativeOne, sp.S.One
     if isinstance(named.hypotheses, Union):
-        return _two_outputs((k for part in named.parts for k in _outputs_by_parts(part, setting)), setting)
+        return _two_outputs((k for part in named.parts for k in outputs_by_parts(part, setting)), setting)
     if isinstance(named.hypotheses, Pointwise):
-        pairs = [_outputs_by_parts(part, setting) for part in operands(named)]
+        pairs = [outputs_by_parts(part, setting) for part in operands(named)]
         return _two_outputs(truth_table(named, pairs, setting).values(), setting)
     return classifier_of(named.hypotheses, setting.twin(), some_dimension(setting)).outputs
 
@@ -206,7 +206,7 @@ def outputs_of(hypotheses: FunctionClass, setting: Setting) -> tuple[sp.Expr, sp
     """Return the two values that a class predicts, in order; None unless its form shows just two."""
     with suppress(InputError, UnsupportedError):
         if any(isinstance(leaf, AbstractClass) for leaf in hypotheses._leaves()):
-            return _outputs_by_parts(name_classes(hypotheses, CLASS), setting)
+            return outputs_by_parts(name_classes(hypotheses, CLASS), setting)
         if isinstance(hypotheses, HypothesisClass) and _is_constant_by_chance(hypotheses, setting):
             return None
         return output_pair(list(output_values(hypotheses, setting)), setting.facts)

@@ -5,9 +5,9 @@ They need no formula, so they serve where a part is abstract or the dimension is
 
 from bisect import bisect_left
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count
 
 import sympy as sp
 
@@ -15,7 +15,7 @@ from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.name_clashes import AuxiliarySymbol
 from symbound.derivation.steps import Lemma, Proof, Prose, listed, say
-from symbound.errors import InputError, UnsupportedError
+from symbound.errors import UnsupportedError, argument
 from symbound.lemmas.arithmetic_lemmas import EVALUATION
 from symbound.lemmas.combination_lemmas import (
     BY_PARTS,
@@ -32,7 +32,7 @@ from symbound.model.setting import SIZE
 from symbound.numerics.effort import Guarantee
 from symbound.shattering.capacity import Capacity
 from symbound.shattering.class_goals import ClassGoal, Finding, GrowthFunction, VCDimension
-from symbound.shattering.classifier_problem import CLASS, NOT_A_CLASSIFIER, classifier_of, outputs_of
+from symbound.shattering.classifier_problem import CLASS, classifier_of, outputs_by_parts
 from symbound.shattering.truth_tables import operands
 from symbound.solving.planner import method
 
@@ -52,9 +52,8 @@ class _Parts:
         is_open = len(leaves) > 1 and not isinstance(setting.dimension, int)
         if not is_open and not any(isinstance(leaf, AbstractClass) for leaf in leaves):
             return None
-        if outputs_of(hypotheses, setting) is None:
-            raise InputError(NOT_A_CLASSIFIER)
         parts = cls(goal, name_classes(hypotheses, CLASS))
+        outputs_by_parts(parts.whole, setting)  # which refuses all but classifiers
         for leaf in parts.capacities:
             if isinstance(leaf.hypotheses, AbstractClass):
                 goal.context.givens.append(abstract_given(leaf.name, leaf.hypotheses))
@@ -131,11 +130,19 @@ def vc_by_parts(goal: VCDimension) -> Finding | None:
             say("For {}: {} That allows {}.", leaf.name, why, nt.plain(bound))
             for leaf, (bound, why) in known.items()
         )
-        reason = say("Count the labelings of any {} points. {} ", size, listed(list(reasons), " "))
+        reason = say("Count the labelings of any {} points. ", nt.Chain(SIZE, "=", size))
+        reason += say("{} ", listed(list(reasons), " "))
         reason += say("The counts add up in a union, and multiply in a formula. ") if len(known) > 1 else ()
         reason += say("So some labeling is missing: {}.", nt.Chain(most, "<", nt.Power(2, size)))
         proof.at_most(size - 1, VC_BY_COUNT, reason)
         return Finding()
+    for each in capacities.values():
+        if each.stated("growth") is not None and each.stated("size") is each.stated("vc_dimension") is None:
+            raise UnsupportedError(
+                "The declared growth gives no bound on the VC dimension here. Declare that too, as in ",
+                argument("vc_dimension", '"d"'),
+                ".",
+            )
     line, pending = _dimension(parts.whole), [parts.whole] * bool(parts.whole.parts)
     for named in pending:  # which grows, from the outside in
         inner = named.parts if isinstance(named.hypotheses, Union) else operands(named)
@@ -152,10 +159,12 @@ def _of_parts(named: Named, dimensions: list[sp.Expr]) -> tuple[sp.Expr, Lemma, 
     number, total = len(dimensions), nt.terms(*dimensions)
     if isinstance(named.hypotheses, Union):
         reason = say(
-            "Let two classes have the VC dimensions {} and {}. On {} points, Sauer's lemma lets them give as "
-            "many labelings as there are sets of at most {} points, and of at least {}. That leaves out the "
-            "sets of {}. So each further class of a union adds at most its dimension, and 1.",
-            p := AuxiliarySymbol("p"), q := AuxiliarySymbol("q"), nt.Terms(p, q, 2), p,
+            "Let two classes have the VC dimensions {} and {}, and take {} points. By Sauer's lemma, the "
+            "first gives no more labelings than there are subsets of at most {} points. The second gives no "
+            "more than there are of at most {}, or, by taking complements, of at least {}. The subsets of {} "
+            "points are counted in neither, so some labeling is missing. Hence each further class of a union "
+            "adds at most its dimension, and 1.",
+            p := AuxiliarySymbol("p"), q := AuxiliarySymbol("q"), nt.Terms(p, q, 2), p, q,
             nt.Terms(p, 2), nt.Terms(p, 1),
         )  # fmt: skip
         return nt.terms(*dimensions, number - 1), VC_OF_UNIONS, reason
@@ -177,9 +186,12 @@ def _of_parts(named: Named, dimensions: list[sp.Expr]) -> tuple[sp.Expr, Lemma, 
 
 
 def _first_not_shattered(parts: _Parts) -> sp.Expr | None:
-    """A small number of points with too few labelings, if all counts are numbers."""
+    """A small number of points with too few labelings, if all counts are numbers.
+
+    The search comes from above, since a declared growth such as (en/d)^d is not meant for the smallest n.
+    """
     (first, *others) = parts.capacities.values()
-    if not others and first.stated("growth") is None:
+    if not others and first.stated("growth") is None and None in map(first.stated, ("size", "vc_dimension")):
         return None  # the one part's own bound is as good
 
     def is_short(size: int) -> bool:
@@ -190,12 +202,9 @@ def _first_not_shattered(parts: _Parts) -> sp.Expr | None:
             raise UnsupportedError("A count is no number.")
         return bool(most < 2**size)
 
-    try:
-        for high in (2**k for k in count()):
-            if high > limits.COUNTED_POINTS:
-                return None
-            if is_short(high):
-                return sp.Integer(bisect_left(range(high), True, high // 2 + 1, high, key=is_short))
-    except UnsupportedError:
-        pass
+    with suppress(UnsupportedError):
+        if is_short(high := limits.COUNTED_POINTS):
+            while high > 1 and is_short(high // 2):
+                high //= 2
+            return sp.Integer(bisect_left(range(high), True, high // 2 + 1, high, key=is_short))
     return None

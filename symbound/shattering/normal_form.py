@@ -17,10 +17,12 @@ from symbound.model.classifier import Branch, Classifier, Point
 from symbound.model.exact_ranges import Image, image
 from symbound.model.recognition.constraints import Relation, affine, comparisons_in
 from symbound.model.recognition.single_parameter import span_within
+from symbound.model.sets.interval import Interval
 from symbound.numerics.facts import Facts
 from symbound.shattering.comparisons import as_inequality, is_linear_bound
 
 _ZERO = sp.S.Zero
+_FAR = sp.Integer(1009)  # a prime, so that no function has a special value there
 
 
 def normal_branches(classifier: Classifier, facts: Facts) -> list[Branch]:
@@ -79,12 +81,12 @@ def _with_plain_parameters(branch: Branch, facts: Facts, is_for_listing: bool) -
     parameters = set(branch.parameters)
     sides = [Relation.of(test).excess for test in comparisons_in(branch.condition)]
     candidates = (
-        part
+        (part, is_for_listing or not _is_cut(excess, branch))
         for excess in sides
         for whole in _without_the_point(excess, parameters)
         for part in _candidates(whole, parameters, _is_cut(excess, branch), is_for_listing)
     )
-    for part in dict.fromkeys(candidates):
+    for part, needs_witnesses in dict.fromkeys(candidates):
         own = part.free_symbols & parameters
         bounds = [each for each in branch.constraints if each.has(*own)]
         is_box = all(len(k.free_symbols & parameters) == 1 and is_linear_bound(k, own) for k in bounds)
@@ -92,9 +94,20 @@ def _with_plain_parameters(branch: Branch, facts: Facts, is_for_listing: bool) -
             continue
         with suppress(UnsupportedError, EmptySetError):
             box = {w: span_within(w, [k for k in bounds if k.has(w)], facts) for w in sp.ordered(own)}
-            if (values := image(part, box, facts)).reach(values.range.inside) is not None:
+            values = image(part, box, facts)
+            tried = [values.range.inside, *_near_the_ends(values.range) * needs_witnesses]
+            if all(values.reach(value) is not None for value in tried):
                 return _with_plain_parameters(_renamed(branch, part, values), facts, is_for_listing)
     return branch
+
+
+def _near_the_ends(span: Interval) -> list[sp.Expr]:
+    """The values that are the hardest to reach."""
+    step = (1 if span.rays else span.radius) / _FAR
+    return [
+        span.inside + side * _FAR if end.is_infinite else end - side * step
+        for side, end in ((-1, span.low), (1, span.high))
+    ]
 
 
 def _candidates(

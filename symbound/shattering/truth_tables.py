@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import product
+from operator import le
 
 import sympy as sp
 
@@ -43,5 +44,17 @@ def joined_condition(
 ) -> sp.Basic:
     """A short condition under which the prediction is `high`, given that of each operand."""
     names = [sp.Dummy() for _ in conditions]
-    rule = sp.SOPform(names, [list(bits) for bits, value in table.items() if value == high])
+    rule = _rule([value == high for value in table.values()], names)
     return sp.to_nnf(rule.xreplace(dict(zip(names, conditions))), simplify=False)
+
+
+def _rule(outcomes: list[bool], names: list[sp.Symbol]) -> sp.Basic:
+    """Split on the first name. A half that implies the other holds whatever that name is."""
+    if len(set(outcomes)) == 1:
+        return sp.true if outcomes[0] else sp.false
+    (name, *others), half = names, len(outcomes) // 2
+    off, on = outcomes[:half], outcomes[half:]
+    return sp.Or(
+        sp.And(all(map(le, off, on)) or ~name, _rule(off, others)),
+        sp.And(all(map(le, on, off)) or name, _rule(on, others)),
+    )

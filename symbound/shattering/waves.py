@@ -12,7 +12,7 @@ from symbound.derivation import notation as nt
 from symbound.derivation.indices import INPUT, POINT
 from symbound.derivation.name_clashes import AuxiliarySymbol
 from symbound.derivation.steps import Prose, say
-from symbound.errors import EmptySetError, InputError, UnsupportedError
+from symbound.errors import EmptySetError, InputError, UndecidedError, UnsupportedError
 from symbound.language.numbers import substitute
 from symbound.lemmas.counting_lemmas import VC_SINE
 from symbound.model.classifier import Branch, Point
@@ -139,6 +139,10 @@ def _example(wave: Wave, subject: ClassifierProblem) -> LabelledPoints | None:
     room, width = wave.room, min(high - low for low, high in wave.stretches)
     if not width or sp.Tuple(room.low, room.high, wave.period, wave.rest).free_symbols:
         return None
+    try:
+        wave.branch.declared(wave.others | {wave.frequency: room.inside})
+    except UndecidedError:  # some new parameter has a value that cannot be written in the declared ones
+        return None
     start, length = (room.inside, 1) if room.rays else (room.centre[0] - room.radius / 2, room.radius)
     start -= length if room.rays == ((-1,),) else 0
     ratio = math.ceil(1 / width) + 1
@@ -171,13 +175,15 @@ def _reason(wave: Wave, subject: ClassifierProblem) -> Prose:
         nt.Chain(v, "=", value) for v, value in (wave.branch.pinned | wave.others).items() if not v.is_Dummy
     ]
     reason = say("Fix {}. ", nt.Listing(*fixed)) if fixed else ()
+    reason += say("Hold the remaining parameters fixed. ") if any(v.is_Dummy for v in wave.others) else ()
     reason += say("Let the other coordinates be 0. ") if subject.dimension > 1 else ()
     reason += () if is_declared else say("Write {} for the factor of {}. ", w, x)
     return reason + say(
         "With {}, a point is positive where {}. That repeats with period {}, and each label holds on a whole "
         "stretch. Now add points one by one. Suppose that each labeling of the points so far is given by a "
-        "whole interval of {}. Take the next point {} so large that {} covers two periods on each of those "
-        "intervals. Then each has a smaller interval for either label of the new point.",
+        "whole interval of {}; with no points, that is its range. Take the next point {} so large that {} "
+        "covers two periods on each of those intervals. Then each has a smaller interval for either label of "
+        "the new point.",
         nt.Chain(_ANGLE, "=", nt.Product(w - wave.rest if is_declared else w, x)),
         wave.rule, wave.period, w, INPUT[POINT], _ANGLE,
     )  # fmt: skip

@@ -2,12 +2,14 @@
 
 import json
 import math
-from itertools import count
+from functools import reduce
+from itertools import count, product
 
 import pytest
 import sympy as sp
 
 import symbound as sb
+from symbound.shattering.truth_tables import joined_condition
 from tests import classifier_oracle as oracle
 from tests.lemmas.drawing import at
 from tests.shattering.cases import labelings_in
@@ -64,8 +66,55 @@ def test_with_numbers_the_labelings_are_counted(first, second):
     assert sb.vc_dimension(both).upper == short - 1 <= 2 * (first + second) * math.log2(6)
 
 
-def test_a_declared_growth_bounds_the_dimension():
-    assert sb.vc_dimension(sb.AbstractClass(growth="n^2 + 1")).upper == 4
+@pytest.mark.parametrize(
+    ("declared", "most"),
+    [
+        ({"growth": "n^2 + 1"}, 4),
+        ({"growth": "n^3"}, 9),  # which is below 2^n at n = 1 too
+        ({"growth": "(exp(1)*n/10)^10"}, 30),
+        ({"growth": "1"}, 0),
+        ({"size": 4, "vc_dimension": 10}, 2),
+        ({"growth": "2^n", "vc_dimension": 5000}, 5000),
+        ({"growth": "n^k", "size": 8}, 3),
+    ],
+)
+def test_what_is_declared_bounds_the_dimension(declared, most):
+    assert sb.vc_dimension(sb.AbstractClass(**declared)).upper == most
+
+
+@pytest.mark.parametrize("growth", ["2^n", "n^k"])
+def test_a_declared_growth_may_not_bound_the_dimension(growth):
+    with pytest.raises(sb.SymboundError, match="gives no bound on the VC dimension"):
+        sb.vc_dimension(sb.AbstractClass(growth=growth))
+
+
+@pytest.mark.parametrize("growth", ["n/2", "1/(n - 1)", "sqrt(n - 3)"])
+def test_a_growth_below_1_is_refused(growth):
+    with pytest.raises(sb.SymboundError, match="at least 1"):
+        sb.growth_function(sb.AbstractClass(growth=growth), 1)
+
+
+@pytest.mark.parametrize(
+    ("hypotheses", "words"),
+    [(A | sb.classes.all_functions(), "typed as a formula"), (reduce(type(A).unions, [A] * 14), "too many")],
+    ids=["all functions", "many"],
+)
+def test_a_refusal_names_its_cause(hypotheses, words):
+    with pytest.raises(sb.SymboundError, match=words):
+        sb.vc_dimension(hypotheses)
+
+
+def test_every_table_of_three_is_joined_truly():
+    names, rows = sp.symbols("p q r"), list(product((0, 1), repeat=3))
+    for outcomes in product((0, 1), repeat=8):
+        rule = joined_condition(dict(zip(rows, outcomes)), 1, names)
+        assert tuple(bool(rule.xreplace(dict(zip(names, map(sp.S, map(bool, k)))))) for k in rows) == outcomes
+
+
+def test_a_long_union_stays_short():
+    names = sp.symbols("p:12")
+    table = {bits: max(bits) for bits in product((0, 1), repeat=12)}
+    assert joined_condition(table, 1, names) == sp.Or(*names)
 
 
 def test_growth_adds_up_in_a_union_and_multiplies_in_a_formula():

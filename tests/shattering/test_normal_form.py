@@ -3,11 +3,17 @@
 import math
 import random
 import re
+from itertools import product
 
 import pytest
 import sympy as sp
 
 import symbound as sb
+from symbound.model.plain_comparisons import plain_comparison
+from symbound.model.recognition.constraints import Relation
+from symbound.numerics.facts import Facts
+from symbound.shattering.classifier_problem import classifier_of, setting_without_points
+from symbound.shattering.normal_form import listing_branches, normal_branches
 from tests.seeding import seeds
 
 H = sb.HypothesisClass
@@ -178,3 +184,125 @@ def test_a_class_that_counts_its_coordinates_has_no_formula_in_d(formula, where)
     """It has a bias in every dimension but 5."""
     with pytest.raises(sb.SymboundError, match="No formula in the dimension"):
         sb.vc_dimension(H(formula, where))
+
+
+X = sp.IndexedBase("x", real=True)[sp.Symbol("i", integer=True)]
+T, P, N = sp.Symbol("t", real=True), sp.Symbol("p", positive=True), sp.Symbol("q", negative=True)
+HALF, THIRD = sp.Rational(1, 2), sp.Rational(1, 3)
+
+
+@pytest.mark.parametrize(
+    ("excess", "plain"),
+    [
+        (2 * sp.tanh(X) - 2 * sp.tanh(T), X - T),
+        (sp.atan(sp.exp(T)) - sp.atan(sp.exp(X)), T - X),
+        (sp.erfc(X) - sp.erfc(T), T - X),
+        (2**X - 2**T, X - T),
+        (HALF**X - 2**-T, T - X),
+        ((2 * THIRD) ** X - (2 * THIRD) ** T, T - X),
+        (sp.log(2) ** X - sp.log(2) ** T, T - X),
+        (X**3 - T**3, X - T),
+        (sp.sqrt(X) - sp.sqrt(T), X - T),
+        (sp.exp(P) ** 2 - sp.exp(X) ** 2, 2 * P - 2 * X),
+        ((1 + X**2) ** 2 - P**2, 1 + X**2 - P),
+        (1 / (1 + X**2) - 1 / P, P - 1 - X**2),
+        (3 * T**4 - 3 * X**4, T**2 - X**2),
+        (X**6 - P**3, X**2 - P),
+        (abs(X - T) ** 3 - P**3, abs(X - T) - P),
+        (2 * T - 2 * sp.sqrt(X**2 + T**2), T * abs(T) - X**2 - T**2),
+        ((X + T) ** THIRD - 2 * P, X + T - 8 * P**3),
+        ((X - T) / N, T - X),
+        (sp.exp(T * X) * (X - P), X - P),
+        (sp.floor(X) - sp.floor(T), None),
+        (sp.cosh(X) - sp.cosh(T), None),
+        (2 * sp.tanh(X) - sp.tanh(T), None),
+        (sp.tanh(X) - sp.atan(T), None),
+        (X**2 - T**2, None),
+        (X**6 - T**3, None),
+        (1 / X - 1 / P, None),
+        (T**X - T**P, None),
+        ((X - T) * sp.acos(P * X), None),  # acos may be 0
+        ((X - T) * sp.acosh(P * X), None),
+    ],
+    ids=str,
+)
+def test_a_comparison_is_made_plain(excess, plain):
+    for kind, operator in ((sp.Lt, "<"), (sp.Le, "<="), (sp.Ne, "!=")):
+        found = plain_comparison(kind(excess, 0, evaluate=False), (T, P, N), Facts())
+        assert Relation.of(found) == Relation(excess if plain is None else plain, operator)
+
+
+def only_branch(formula, where, branches=normal_branches):
+    hypotheses = H(formula, where)
+    setting = setting_without_points(hypotheses, 1)
+    (branch,) = branches(classifier_of(hypotheses, setting, 1), setting.facts)
+    return branch, *setting.coordinates(1)
+
+
+@pytest.mark.parametrize(
+    ("formula", "where", "comparisons", "new"),
+    [
+        ("abs(x - a) <= b", "a, b in R", 2, 2),
+        ("b - 2*abs(a - x) < 1", "a, b in R", 2, 2),
+        ("(x - a)**2 < b**2", "a in R; b <= 0", 2, 2),
+        ("(x - a)**2 < b", "a, b in R", 1, 0),
+        ("2*abs(a*x - 1) > b", "a, b in R", 1, 0),
+        ("-2*(x - a)*(x - b) < 0", "a, b in R", 2, 0),
+        ("(x - a)*(x - b) <= 1", "a, b in R", 1, 0),
+        ("max(x - a, b - x) <= 1", "a, b in R", 2, 0),
+        ("2*max(x - a, b - x) > 1", "a, b in R", 2, 0),
+        ("min(x - a, b - x) < 1", "a, b in R", 2, 0),
+        ("a - b <= 2*x < a + b + 1", "a in R; b >= 0", 2, 2),
+        ("a + b <= x <= 2*a + 2*b", "a, b in R", 2, 0),
+        ("x >= a + b", "a, b in R; a <= b", 1, 1),
+    ],
+)
+def test_a_branch_gives_the_declared_outcomes(formula, where, comparisons, new):
+    branch, x = only_branch(formula, where)
+    assert len(branch.condition.atoms(sp.Rel)) == comparisons
+    assert sum(w.is_Dummy for w in branch.parameters) == new
+    for values in product(map(sp.Integer, (-1, 0, 1)), repeat=2):
+        point = dict(zip(branch.parameters, values))
+        declared = {w.name: value for w, value in branch.declared(point).items()}
+        is_allowed = all(outcome(k, **declared) for k in where.split("; ")[1:])
+        assert all(k.xreplace(point) for k in branch.constraints) == is_allowed
+        for place in map(sp.Integer, (-1, 0, 1, 2)) if is_allowed else ():
+            assert branch.condition.xreplace(point | {x: place}) == outcome(formula, x=place, **declared)
+
+
+@pytest.mark.parametrize(
+    ("formula", "where", "values"),
+    [
+        ("x >= a + b", "a in [0, 1); b in [1, 2]", sp.Interval.Ropen(1, 3)),
+        ("x*exp(a) >= 1", "a > 0", sp.Interval.open(1, sp.oo)),
+        ("x*atan(a) >= 1", "a in (0, 1]", sp.Interval.Lopen(0, sp.pi / 4)),
+    ],
+)
+def test_a_new_parameter_has_the_range_of_its_formula(formula, where, values):
+    branch, _ = only_branch(formula, where)
+    assert sp.And(*branch.constraints).as_set() in (values, sp.imageset(lambda k: -k, values))
+
+
+@pytest.mark.parametrize(
+    ("formula", "where", "declared"),
+    [
+        ("x*sin(a) >= b", "a in R; b in [1, 2]", "ab"),
+        ("x*sinh(a^3 + a) >= b", "a, b in R", "ab"),
+        ("x >= exp(a)", "a in R", "a"),
+        ("x >= a*b", "a, b in [1, 2]", "ab"),
+        ("x >= sqrt(a) + b", "a, b in (0, 1)", "b"),
+        ("x >= exp(a) + b", "a, b in [0, 1]", ""),
+    ],
+)
+def test_a_listing_has_new_parameters_only_if_it_can_go_back(formula, where, declared):
+    branch, _ = only_branch(formula, where, listing_branches)
+    assert {w.name for w in branch.parameters if not w.is_Dummy} == set(declared)
+
+
+def test_a_value_near_an_open_end_has_a_witness():
+    assert sb.labelings(H("x >= sqrt(a) + b", "a, b in (0, 1)"), ["1/9", "19/10"]).value == 3
+
+
+def test_a_wave_needs_no_example():
+    result = sb.vc_dimension(H("sin(w*x1) >= 0 and x2 > t^3 + t", "w, t in R"))
+    assert (result.kind, result.value, result.witness) == ("exact", sp.oo, None)
