@@ -200,7 +200,7 @@ def _first_not_shattered(parts: _Parts) -> sp.Expr | None:
         )
         if not (most := nt.plain(counts)).is_number:
             raise UnsupportedError("A count is no number.")
-        return bool(most < 2**size)
+        return parts.goal.facts.positive(2**size - most)
 
     with suppress(UnsupportedError):
         if is_short(high := limits.COUNTED_POINTS):

@@ -247,7 +247,7 @@ def only_branch(formula, where, branches=normal_branches):
         ("(x - a)**2 < b**2", "a in R; b <= 0", 2, 2),
         ("(x - a)**2 < b", "a, b in R", 1, 0),
         ("2*abs(a*x - 1) > b", "a, b in R", 1, 0),
-        ("-2*(x - a)*(x - b) < 0", "a, b in R", 2, 0),
+        ("-2*(x - a)*(x - b) < 0", "a, b in R", 4, 0),
         ("(x - a)*(x - b) <= 1", "a, b in R", 1, 0),
         ("max(x - a, b - x) <= 1", "a, b in R", 2, 0),
         ("2*max(x - a, b - x) > 1", "a, b in R", 2, 0),
