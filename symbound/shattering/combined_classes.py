@@ -151,7 +151,10 @@ def vc_by_parts(goal: VCDimension) -> Finding | None:
         pending += [each for each in inner if each.parts]
     parts.put_in(proof, _dimension, {leaf: each.vc_bound for leaf, each in capacities.items()})
     if isinstance(proof.current, nt.Notation):
-        proof.equals(nt.plain(proof.current), EVALUATION, say("Work that out."))
+        logarithms = {each: sp.Dummy() for each in proof.current.atoms(nt.Shown)}  # which stay in base 2
+        tidy = nt.plain(proof.current.xreplace(logarithms)).xreplace({v: k for k, v in logarithms.items()})
+        value = nt.plain(proof.current)
+        proof.equals(nt.Shown(tidy, value) if logarithms else value, EVALUATION, say("Work that out."))
     return Finding()
 
 

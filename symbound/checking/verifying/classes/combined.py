@@ -106,11 +106,13 @@ class Mapped(Family):
         return Formula(self.formula).predict(scope, values, points.x, points.y)[..., 0]
 
     def outputs(self, scope: Scope) -> tuple[Array, Array] | None:
-        (name, inner), *others = self.parts.items()
-        if others or not (pair := inner.outputs(scope)) or self.formula.has(sp.Symbol("y"), sp.Symbol("x")):
+        pairs = [pair for part in self.parts.values() if (pair := part.outputs(scope))]
+        if len(pairs) < len(self.parts) or self.formula.has(sp.Symbol("y"), sp.Symbol("x")):
             return None
-        low, high = (scope.bound({name: value}).value(self.formula) for value in pair)
-        return low, high
+        values = [scope.bound(dict(zip(self.parts, each))).value(self.formula) for each in product(*pairs)]
+        if pairs[1:]:
+            values = [value for _, value in sorted({ar.floats(k).item(): k for k in values}.items())]
+        return (values[0], values[1]) if len(values) == 2 else None
 
     def rows(self, scope: Scope, points: Points) -> Array:
         if len(points.x) > 1:
