@@ -3,7 +3,10 @@
 from symbound.derivation.steps import Lemma
 
 EMPIRICAL_COST = Lemma(
-    "empirical-cost", "Definition", "The empirical cost of a predictor is Ĉ(f) = (1/n) Σ_i cost(f(x_i), y_i)."
+    "empirical-cost",
+    "Definition",
+    "The empirical cost of a predictor is Ĉ(f) = (1/n) Σ_i cost(f(x_i), y_i).",
+    is_rule=True,
 )
 EXPECTED_COST = Lemma(
     "expected-cost",

@@ -42,6 +42,7 @@ LABELINGS = Lemma(
     "labelings",
     "Definition",
     "The labelings of a sample are the distinct vectors (h(x_1), ..., h(x_n)) for h in the class.",
+    is_rule=True,
 )
 SOLVER = Lemma(
     "solver",

@@ -109,6 +109,7 @@ DEFINITION = Lemma(
     "Definition",
     "Empirical risk minimisation picks a hypothesis whose mean cost on the sample is least.",
     ("the class is not empty",),
+    is_rule=True,
 )
 BEST_CASE = Lemma(
     "best-case",

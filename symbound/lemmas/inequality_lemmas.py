@@ -73,6 +73,7 @@ LEAST_COUNT = Lemma(
     "least-count",
     "What is asked",
     "The answer is the least whole number such that the inequality holds for it and for every larger one.",
+    is_rule=True,
 )
 LAST_FAILURE = Lemma(
     "last-failure",

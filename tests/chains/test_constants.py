@@ -91,6 +91,7 @@ def test_constant(lemma, declared, arguments, bound):
 
 # The chains share these with the exact methods, whose entries in tests/lemmas check their use.
 BORROWED = {
+    "count-of-parts",
     "evaluation",
     "linear-reduction",
     "linearity",
