@@ -98,6 +98,7 @@ def test_the_sample_size_moves_the_right_way():
         ("min(1, 10/n) <= 0.5", lambda n: n >= 20),
         ("floor(n/2) >= 7", lambda n: n >= 14),
         ("log(n)/n <= 1", lambda n: True),
+        ("log(n)/n <= 0.0462", lambda n: mp.log(n) / n <= 0.0462),  # last fails just before a power of 10
         ("50*0.99^n <= 0.05", lambda n: 1000 * 99**n <= 100**n),
         ("7*0.9^n + 4*0.9^n <= 1", lambda n: 11 * 9**n <= 10**n),
         ("sqrt(2/n) + 3/n <= 0.1", lambda n: mp.sqrt(2 / mp.mpf(n)) + 3 / mp.mpf(n) <= 0.1),

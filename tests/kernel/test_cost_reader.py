@@ -115,6 +115,7 @@ def test_means_given_a_value():
     [
         (nt.Chain(y, "=", 2), LABELS),
         (nt.Chain(y, "=", THIRD), LABELS),
+        (nt.Chain(y, "=", 2 * THIRD), LABELS),
         (nt.Chain(y, "≥", 1), LABELS),
         (nt.Chain(x, "=", 1), LABELS),
         (nt.Listing(nt.Chain(y, "=", 1), nt.Chain(x, ">", 0)), LABELS),
@@ -122,7 +123,7 @@ def test_means_given_a_value():
         (nt.Chain(y, "=", 1), []),
         (y, LINE),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_other_conditional_means_are_unknown(condition, laws):
     assert is_unknown(read(st.Expectation(given(x * y, condition)), laws=laws))
