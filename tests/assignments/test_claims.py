@@ -14,6 +14,7 @@ def problem(claim, more=""):
     return f'title = "A"\n[[problem]]\nask = "prove"\nclaim = "{claim}"\nspace = "3cm"\n{more}\n'
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("claim", "more"),
     [
@@ -85,12 +86,14 @@ def test_a_key_whose_verdict_was_edited_marks_nobody_wrong(build, tmp_path):
     assert marks.rows[0].verdict == "undecided" and "The key gives FALSE" in marks.notices[0]
 
 
+@pytest.mark.slow
 def test_a_drawn_n_is_the_size_of_the_sample(build, key_rows):
     files = build(problem("R(F) <= 2/n", 'premises = "F in [-1, 1]"\nvary.n = [2, 3]'), variants=2)
     verdicts = {"n = 2" in row["question"]: row["answer"] for row in key_rows(files)}
     assert verdicts == {True: "true", False: "false"}
 
 
+@pytest.mark.slow
 def test_an_open_claim_is_refused_by_its_place(build, tmp_path):
     text = problem("R(F*G) <= R(F) + R(G)", 'premises = "F, G in [0, 1]"\ntimeout = 2')
     with pytest.raises(
@@ -113,11 +116,13 @@ def test_falsify_sends_a_true_claim_to_prove(build):
         build(problem("R(-F) = R(F)", "trials = 5").replace('"prove"', '"falsify"'))
 
 
+@pytest.mark.slow
 def test_whole_claims_may_be_drawn(build, key_rows):
     text = '[[problem]]\nask = "prove"\nvary.claim = ["R(-F) = R(F)", "R(-F) = -R(F)"]'
     assert sorted(row["answer"] for row in key_rows(build(text, variants=2))) == ["false", "true"]
 
 
+@pytest.mark.slow
 def test_values_that_leave_a_claim_open_are_skipped(build, key_rows):
     more = 'premises = "F, G in [0, 1]"\ntimeout = 4\nvary.c = [1, 2]'
     rows = key_rows(build(problem("R(F*G) <= c*(R(F) + R(G))", more), variants=1, seed=1))

@@ -75,6 +75,7 @@ def test_a_proof_and_saved_judgements_are_keys_too(tmp_path):
         sb.grade(keys[0], [{"signs": "++", "value": 1}])
 
 
+@pytest.mark.slow
 def test_an_open_claim_is_no_key():
     for key in (judged("open"), judged("open").nearest, judged("open").to_json()):
         with pytest.raises(sb.SymboundError, match="claim is open"):

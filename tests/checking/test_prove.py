@@ -81,6 +81,7 @@ def test_an_open_claim_says_so_and_proves_what_it_can():
     assert sb.verify(judgement.nearest).ok
 
 
+@pytest.mark.slow
 def test_a_bound_class_brings_what_is_known_of_it(lines):
     values = {"F": lines, "sample": [1, 2]}
     judgement = sb.prove("R(2*F) = 3", values=values)

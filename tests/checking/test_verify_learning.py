@@ -109,6 +109,7 @@ def test_no_false_alarm_and_no_blindness(name):
         assert answer_as(result, other) == "failed"
 
 
+@pytest.mark.slow
 def test_a_mean_is_taken_over_the_law_that_it_names():
     result = sb.expected_cost("x", BY_LABEL.format(1), cost="hinge")
     assert "not checked" not in {step.status for step in sb.verify(result, rng=SEED).steps}

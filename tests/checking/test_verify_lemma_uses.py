@@ -111,6 +111,7 @@ def test_the_step_is_not_proved_for_a_problem_that_breaks_its_premise(name, chan
     assert statuses(sb.Result.from_json(json.dumps(data)), lemma) == {"tested"}
 
 
+@pytest.mark.slow
 def test_the_loss_class_needs_labels_that_are_declared():
     def status(**support):
         return statuses(bound(THRESHOLDS, ANY("n", **support), "rademacher-expected"), "zero-one-loss-class")

@@ -149,6 +149,7 @@ def test_an_altered_binding_fails(name):
         assert checked(result, partial(with_values, **{variable: other})) == {status}, variable
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "letter"),
     [

@@ -102,6 +102,7 @@ def test_an_exception_in_one_instance_is_no_pass(module, name, at, monkeypatch):
     assert "broke down with ZeroDivisionError" in report.summary
 
 
+@pytest.mark.slow
 def test_points_repeat_where_nothing_excludes_it():
     result = R(CUTS, S.symbolic("n"))
     (index,) = (k for k, step in enumerate(result.derivation) if step.assumed)

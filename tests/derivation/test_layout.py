@@ -91,6 +91,7 @@ def test_coordinates_are_explained_where_they_are_shown():
         assert found.to_text().count("Coordinate j") == is_shown
 
 
+@pytest.mark.slow
 def test_a_proof_repeats_only_a_short_subject():
     long = sb.prove("R(union(F + u(x), F - u(x))) <= R(F) + sqrt(sum(u(x)^2))/n")
     lines = [line.strip() for line in long.to_text().splitlines() if line.startswith("    ")]

@@ -99,6 +99,7 @@ def test_an_input_called_y_is_never_taken_for_the_label(cost):
             sb.generalization_bound(hypotheses, n=10, cost=cost)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("formula", "where", "points"),
     [("w*x", "w in [-1, 1]", [1, -2]), ("dot(w, x) + w1", "w in [-1, 1]^2", [(1, 2), (-2, 1)])],

@@ -105,6 +105,7 @@ def test_time_running_out(name, method):
     assert "time ran out" in ref.words(result).lower()
 
 
+@pytest.mark.slow
 def test_too_many_parameters():
     """Every sum of the parameters in [-8, 8] occurs, so this is a class in one parameter."""
     x, names = np.array([0.5, 1.3, 2.9]), [f"w{k}" for k in range(1, 9)]

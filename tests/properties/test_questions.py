@@ -219,6 +219,7 @@ def test_an_answer_holds_for_numbers_passes_verify_and_prints(seed):
             check_verified(result)
 
 
+@pytest.mark.slow
 def test_many_problems_are_answered_in_symbols():
     answers = [asked(seed)[1] for seed in SEEDS]
     assert (
