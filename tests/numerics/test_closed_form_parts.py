@@ -146,7 +146,7 @@ def test_a_supremum_may_jump_only_at_a_pole_or_at_infinity(constraints, total, i
         ([u * v], [(u - 1) ** 2 + v**2 <= 4], [{v}]),
         ([u * v], [u >= -1, u < 1, v >= -2, v <= 2], [{v}]),
     ],
-    ids=str,
+    ids=range(5),
 )
 def test_a_reflection_keeps_the_set_and_the_predictions(predictions, constraints, flipped):
     assert list(map(set, reflections(predictions, feasible(*constraints)))) == flipped
